@@ -1,0 +1,60 @@
+// The commands, and the options that they take. Parsing, help and suggestions all come from these tables.
+#pragma once
+
+#include "bench/suite/plan.h"
+#include "results/error.h"
+#include "results/gate/gate.h"
+
+typedef enum {
+    OPTION_END,
+    OPTION_OUTPUT,
+    OPTION_FORCE,
+    OPTION_ARCH,
+    OPTION_BENCH,
+    OPTION_VARIANT,
+    OPTION_SET,
+    OPTION_METRICS,
+    OPTION_DEVICE,
+    OPTION_JOBS,
+    OPTION_NO_REPORT,
+    OPTION_DRY_RUN,
+    OPTION_QUIET,
+    OPTION_VERBOSE,
+    OPTION_FORMAT,
+    OPTION_SAMPLES,
+    OPTION_AGAINST,
+    OPTION_MEASURE_ALL,
+    OPTION_THRESHOLD,
+    OPTION_ACCEPT,
+    OPTION_GATE_METRIC,
+    OPTION_JUNIT,
+    OPTION_X,
+    OPTION_Y,
+    OPTION_SERIES,
+    OPTION_KEEP,
+    OPTION_COUNT,
+} OptionId;
+
+// A parsed command line. What was not given is NULL, false, 0 or NAN.
+typedef struct {
+    const char *command_line; // Quoted for a shell.
+    GStrv files;              // Never NULL.
+    char *output, *arch, *metrics, *format, *against, *junit, *x, *y, *series, *keep;
+    Selection selection;
+    GateOptions gate;
+    int device, jobs;
+    gboolean force, no_report, dry_run, quiet, verbose, samples, measure_all;
+} Arguments;
+
+typedef struct {
+    const char *name;
+    const char *operands; // For the usage line: "[FILE.h5]".
+    const char *summary;  // One line.
+    guint least_files, most_files;
+    const OptionId *options; // Ends with OPTION_END.
+    // Returns the exit code. If it sets `error`, main prints that and exits with the error's code.
+    ExitCode (*execute)(const Arguments *arguments, GError **error);
+} Command;
+
+// Loads the results file `path`, or the newest in runs/ if that is NULL, narrowed to the selection.
+Run *load_selected(const char *path, const Arguments *arguments, GError **error);

@@ -1,0 +1,10 @@
+// The kinds of things that both the plan and the worker know.
+#pragma once
+
+typedef enum { ROLE_IN, ROLE_OUT, ROLE_INOUT, ROLE_SCRATCH, ROLE_SYMBOL } Role;
+
+typedef enum { FILL_NONE, FILL_UNIFORM, FILL_NORMAL, FILL_CONSTANT, FILL_PERMUTATION, FILL_FILE, FILL_EACH } FillKind;
+
+typedef enum { EXPECT_NONE, EXPECT_ELEMENTS, EXPECT_SUM } Expect;
+
+typedef enum { ARGUMENT_BITS, ARGUMENT_INTEGER, ARGUMENT_DOUBLE, ARGUMENT_BUFFER, ARGUMENT_STRUCT } ArgumentKind;

@@ -1,0 +1,22 @@
+// A suite, read and checked. Errors are EXIT_BAD_INPUT, and hold all of the file's, each as `file:line:column`.
+#pragma once
+
+#include "results/record.h"
+
+typedef struct SuiteFile SuiteFile;
+
+// Reads the text alone and opens no other file, so that a stored suite can be replayed anywhere. `path` names it in
+// messages, and its folder is where the suite's paths start.
+SuiteFile *suite_file_parse(const char *path, const char *text, size_t length, GError **error);
+
+// Reads a file, and also checks that the sources and data that it names exist.
+SuiteFile *suite_file_load(const char *path, GError **error);
+
+void suite_file_free(SuiteFile *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuiteFile, suite_file_free)
+
+// Its `name`, or the file's without the extension.
+const char *suite_file_name(const SuiteFile *suite);
+
+// Whether some variant is compiled for the GPU at hand, given the value of --arch or NULL.
+bool suite_file_needs_native(const SuiteFile *suite, const char *arch);

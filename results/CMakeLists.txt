@@ -1,0 +1,6 @@
+cubench_module(results)
+foreach(folder store gate report)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+        add_subdirectory(${folder})
+    endif()
+endforeach()

@@ -1,0 +1,8 @@
+// Quantities as people read them. Each returns a string that the caller frees: "-" for NAN.
+#pragma once
+
+char *format_time(double time_ns);               // "4.62 us", "1.20 s"
+char *format_bytes(double bytes);                // "48 KiB", "1.5 GiB"
+char *format_si(double value, const char *unit); // "2.81 TB/s", "512 M"
+char *format_ratio(double ratio);                // "1.02x", "6.9x", "58x"
+char *format_number(double value);               // Whole numbers in full, others to three or four digits.
