@@ -1,0 +1,1 @@
+cubench_module(suite cubench_results)
