@@ -1,0 +1,189 @@
+// From a command line to Arguments.
+#include "bench/cli/options.h"
+
+#include <math.h>
+#include <string.h>
+
+// What GOption found, before it is checked. Values are read as file names, which GOption leaves unconverted.
+typedef struct {
+    GStrv values[OPTION_COUNT];
+} Given;
+
+static void given_release(Given *given)
+{
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        g_strfreev(given->values[id]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_release)
+
+#define FIELD_OF(arguments, option, Type) G_STRUCT_MEMBER(Type, arguments, (option)->field)
+
+static char *quoted_command_line(const char *const *argv)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+    GString *line = g_string_new("cubench");
+    for (const char *const *word = argv + 1; *word; word++) {
+        g_autofree char *quoted = g_shell_quote(*word);
+        g_string_append_printf(line, " %s", **word && !(*word)[strspn(*word, plain)] ? *word : quoted);
+    }
+    return g_string_free(line, FALSE);
+}
+
+// GOption reads "-j4" as two letters, so a value that is attached to its letter is spelt out: "--jobs=4".
+static void detach_values(const Command *command, GStrv words)
+{
+    for (; *words && !g_str_equal(*words, "--"); words++) {
+        for (const OptionId *id = command->options; *id; id++) {
+            const Option *option = &option_table[*id];
+            char *word = *words;
+            if (option->letter && option->value && word[0] == '-' && word[1] == option->letter && word[2]) {
+                *words = g_strdup_printf("--%s=%s", option->name, word + 2);
+                g_free(word);
+            }
+        }
+    }
+}
+
+// Takes the command's options out of `words`.
+static bool take_options(Arguments *arguments, const Command *command, GStrv *words, Given *given, GError **error)
+{
+    GOptionEntry entries[OPTION_COUNT] = {0};
+    for (size_t i = 0; command->options[i]; i++) {
+        const Option *option = &option_table[command->options[i]];
+        entries[i] = (GOptionEntry){.long_name = option->name, .short_name = option->letter};
+        if (option->takes == TAKES_NOTHING) {
+            entries[i].arg_data = &FIELD_OF(arguments, option, gboolean);
+        } else {
+            entries[i].arg = G_OPTION_ARG_FILENAME_ARRAY;
+            entries[i].arg_data = &given->values[command->options[i]];
+        }
+    }
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_add_main_entries(context, entries, NULL);
+    detach_values(command, *words);
+
+    // With unknown options left alone, a missing value is all that can go wrong.
+    g_autofree char *last = g_strdup((*words)[g_strv_length(*words) - 1]);
+    return g_option_context_parse_strv(context, words, NULL) ||
+           fail_with(error, EXIT_BAD_INPUT, "'%s' needs a value; see 'cubench help %s'", last, command->name);
+}
+
+static bool refuse_option(const Command *command, const char *word, GError **error)
+{
+    const char *start = word + strspn(word, "-");
+    g_autofree char *name = g_strndup(start, strcspn(start, "="));
+    const char *names[OPTION_COUNT] = {0};
+    for (size_t i = 0; command->options[i]; i++)
+        names[i] = option_table[command->options[i]].name;
+
+    if (g_str_has_prefix(word, "--") && strchr(word, '=') && g_strv_contains(names, name))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes no value", name);
+    const char *nearest = nearest_word(name, names);
+    if (nearest)
+        return fail_with(error, EXIT_BAD_INPUT, "'%s' has no option '%s'; did you mean '--%s'?", command->name, word,
+                         nearest);
+    return fail_with(error, EXIT_BAD_INPUT, "'%s' has no option '%s'; see 'cubench help %s'", command->name, word,
+                     command->name);
+}
+
+// `words` are what GOption left: operands, unknown options, and "--" if an operand after it starts with a dash.
+static bool take_operands(Arguments *arguments, const Command *command, char *const *words, GError **error)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    bool only_operands = false;
+    for (; *words; words++) {
+        if (only_operands || (*words)[0] != '-' || !(*words)[1])
+            g_strv_builder_add(files, *words);
+        else if (g_str_equal(*words, "--"))
+            only_operands = true;
+        else
+            return refuse_option(command, *words, error);
+    }
+    arguments->files = g_strv_builder_end(files);
+
+    const guint count = g_strv_length(arguments->files);
+    if (count < command->least_files)
+        return fail_with(error, EXIT_BAD_INPUT, "too few arguments; usage: cubench %s %s", command->name,
+                         command->operands);
+    if (count > command->most_files)
+        return fail_with(error, EXIT_BAD_INPUT, "unexpected argument '%s'; usage: cubench %s %s",
+                         arguments->files[command->most_files], command->name, command->operands);
+    return true;
+}
+
+static bool read_integer(const Option *option, const char *text, int *value, GError **error)
+{
+    const int least = option->takes == TAKES_COUNT;
+    gint64 number = 0;
+    if (!g_ascii_string_to_signed(text, 10, least, G_MAXINT, &number, NULL))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes a whole number from %d, not '%s'", option->name, least,
+                         text);
+    *value = (int)number;
+    return true;
+}
+
+static bool read_percentage(const Option *option, const char *text, double *fraction, GError **error)
+{
+    char *end = NULL;
+    const double percent = g_ascii_strtod(text, &end);
+    const bool decimal = end > text && end == text + strspn(text, G_CSET_DIGITS ".") && isfinite(percent);
+    if (decimal && !*end)
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s %s' is ambiguous; write '%s%%' or '%g%%'", option->name, text,
+                         text, 100 * percent);
+    if (!decimal || !g_str_equal(end, "%"))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes a percentage such as '0.5%%', not '%s'", option->name,
+                         text);
+    *fraction = percent / 100;
+    return true;
+}
+
+static bool read_values(Arguments *arguments, const Option *option, GStrv values, GError **error)
+{
+    if (g_strv_contains((const char *const *)values, ""))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' was given an empty value", option->name);
+    if (option->takes == TAKES_TEXTS) {
+        FIELD_OF(arguments, option, GStrv) = g_strdupv(values);
+        return true;
+    }
+    if (values[1])
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' is given twice, as '%s' and as '%s'; give it once",
+                         option->name, values[0], values[1]);
+    switch (option->takes) {
+    case TAKES_INDEX:
+    case TAKES_COUNT:
+        return read_integer(option, values[0], &FIELD_OF(arguments, option, int), error);
+    case TAKES_PERCENTAGE:
+        return read_percentage(option, values[0], &FIELD_OF(arguments, option, double), error);
+    default:
+        FIELD_OF(arguments, option, char *) = g_strdup(values[0]);
+        return true;
+    }
+}
+
+bool arguments_parse(Arguments *arguments, const Command *command, const char *const *argv, GError **error)
+{
+    *arguments = (Arguments){.command_line = quoted_command_line(argv), .gate.threshold = NAN};
+    g_auto(GStrv) words = g_strdupv((char **)argv + 1);
+    g_auto(Given) given = {0};
+    if (!take_options(arguments, command, &words, &given, error) ||
+        !take_operands(arguments, command, words + 1, error))
+        return false;
+    for (const OptionId *id = command->options; *id; id++)
+        if (given.values[*id] && !read_values(arguments, &option_table[*id], given.values[*id], error))
+            return false;
+    return true;
+}
+
+void arguments_release(Arguments *arguments)
+{
+    for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++) {
+        if (option->takes == TAKES_TEXTS)
+            g_strfreev(FIELD_OF(arguments, option, GStrv));
+        else if (option->takes == TAKES_TEXT || option->takes == TAKES_PATH)
+            g_free(FIELD_OF(arguments, option, char *));
+    }
+    g_strfreev(arguments->files);
+    g_free((char *)arguments->command_line);
+}

@@ -1,0 +1,40 @@
+#include "bench/cli/options.h"
+
+#define FIELD(name) offsetof(Arguments, name)
+
+const Option option_table[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"output", 'o', TAKES_PATH, FIELD(output), "FILE", "Write to FILE"},
+    [OPTION_FORCE] = {"force", 0, TAKES_NOTHING, FIELD(force), NULL, "Replace the output if it exists"},
+    [OPTION_ARCH] = {"arch", 0, TAKES_TEXT, FIELD(arch), "ARCH",
+                     "The GPU architecture, such as 90 or sm_90 (default: that of the GPU at hand)"},
+    [OPTION_BENCH] = {"bench", 0, TAKES_TEXTS, FIELD(selection.benches), "NAMES",
+                      "Only these benches; a parent selects its children"},
+    [OPTION_VARIANT] = {"variant", 0, TAKES_TEXTS, FIELD(selection.variants), "NAMES", "Only these variants"},
+    [OPTION_SET] = {"set", 0, TAKES_TEXTS, FIELD(selection.sets), "NAME=VALUES",
+                    "Replace a parameter's values, or select among those of a results file"},
+    [OPTION_METRICS] = {"metrics", 0, TAKES_TEXT, FIELD(metrics), "LIST",
+                        "Counters to read: overview, memory, compute, stalls, energy, none, or the names of metrics "
+                        "(default: the suite's)"},
+    [OPTION_DEVICE] = {"device", 0, TAKES_INDEX, FIELD(device), "N", "The GPU to use, as CUDA counts (default: 0)"},
+    [OPTION_JOBS] = {"jobs", 'j', TAKES_COUNT, FIELD(jobs), "N", "Compilers at a time (default: one a processor)"},
+    [OPTION_NO_REPORT] = {"no-report", 0, TAKES_NOTHING, FIELD(no_report), NULL, "Do not write the HTML report"},
+    [OPTION_DRY_RUN] = {"dry-run", 0, TAKES_NOTHING, FIELD(dry_run), NULL, "List the points, and do nothing else"},
+    [OPTION_QUIET] = {"quiet", 'q', TAKES_NOTHING, FIELD(quiet), NULL, "Show no progress"},
+    [OPTION_VERBOSE] = {"verbose", 'v', TAKES_NOTHING, FIELD(verbose), NULL, "Show the details of each point"},
+    [OPTION_FORMAT] = {"format", 0, TAKES_TEXT, FIELD(format), "FORMAT", "The output's format"},
+    [OPTION_SAMPLES] = {"samples", 0, TAKES_NOTHING, FIELD(samples), NULL, "Include every raw sample"},
+    [OPTION_AGAINST] = {"against", 0, TAKES_PATH, FIELD(against), "BASE.h5",
+                        "Time this baseline's code beside the new code, and give a verdict"},
+    [OPTION_MEASURE_ALL] = {"measure-all", 0, TAKES_NOTHING, FIELD(measure_all), NULL,
+                            "Time the baseline even where code, launch and data are identical"},
+    [OPTION_THRESHOLD] = {"threshold", 0, TAKES_PERCENTAGE, FIELD(gate.threshold), "PERCENT",
+                          "The smallest slowdown that fails, such as 0.5% (default: the suite's)"},
+    [OPTION_ACCEPT] = {"accept", 0, TAKES_TEXTS, FIELD(gate.accepts), "POINTS",
+                       "Let these points pass the gate, since they changed on purpose"},
+    [OPTION_GATE_METRIC] = {"gate-metric", 0, TAKES_TEXTS, FIELD(gate.metrics), "RULE", "Also gate on a metric"},
+    [OPTION_JUNIT] = {"junit", 0, TAKES_PATH, FIELD(junit), "FILE.xml", "Also write the verdicts as JUnit XML"},
+    [OPTION_X] = {"x", 0, TAKES_TEXT, FIELD(x), "NAME", "The parameter along the horizontal axis"},
+    [OPTION_Y] = {"y", 0, TAKES_TEXT, FIELD(y), "NAME", "The figure along the vertical axis"},
+    [OPTION_SERIES] = {"series", 0, TAKES_TEXT, FIELD(series), "NAME", "What tells the lines apart"},
+    [OPTION_KEEP] = {"keep", 0, TAKES_PATH, FIELD(keep), "FOLDER", "Keep the gnuplot scripts and their data in FOLDER"},
+};
