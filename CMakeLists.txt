@@ -1,6 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
 project(cubench VERSION 0.1.0 LANGUAGES C DESCRIPTION "Benchmark harness for CUDA kernels")
 
+option(CUBENCH_STATIC "Link everything but libc and CUPTI statically, for GPU hosts that lack the libraries" OFF)
+option(CUBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CUBENCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -15,5 +23,7 @@ foreach(folder results bench/expr bench/suite bench/compile bench/protocol bench
     endif()
 endforeach()
 
-enable_testing()
-add_subdirectory(tests)
+if(CUBENCH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
