@@ -195,6 +195,7 @@ struct Comparison {
     bool accepted; // On purpose, so that it does not count against the gate.
     const char *why;
     double threshold;
+    double risk; // Its share of the suite's chance of a false alarm; not stored.
     double base_time_ns;
     Estimate ratio;       // New time over the baseline's.
     GArray *base_samples; // Sample: the baseline's code, in this run's rounds.

@@ -1,13 +1,18 @@
-// A run's comparisons, worst first, for people and for programs. Each returns text that the caller frees.
+// A run's comparisons, worst first, for people and for programs.
 #pragma once
 
 #include "results/record.h"
 
+#include <stdio.h>
+
 // For a terminal, without the run's notes. Unless `verbose`, only the first rows of each verdict are listed.
-char *verdict_as_table(const Run *run, bool verbose);
+void verdict_print_table(const Run *run, bool verbose, FILE *out);
 
 // For a pull request, with the notes.
-char *verdict_as_markdown(const Run *run, bool verbose);
+void verdict_print_markdown(const Run *run, bool verbose, FILE *out);
 
-char *verdict_as_json(const Run *run);
-char *verdict_as_junit(const Run *run);
+void verdict_print_json(const Run *run, FILE *out);
+void verdict_print_junit(const Run *run, FILE *out);
+
+// A ratio as a change: "+1.25%", "-40.0%", "6.9x", or "-" for NAN. The caller frees it.
+char *format_change(double ratio);
