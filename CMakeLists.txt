@@ -18,7 +18,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 foreach(folder results bench/expr bench/suite bench/compile bench/protocol bench/measure cupti bench/worker bench/cli)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt" AND (NOT folder STREQUAL bench/worker OR EXISTS "${PROJECT_SOURCE_DIR}/${folder}/main.c"))
         add_subdirectory(${folder})
     endif()
 endforeach()

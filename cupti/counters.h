@@ -10,9 +10,17 @@ Counters *counters_new(int device);
 void counters_free(Counters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, counters_free)
 
+// Optional: prepares these words on that thread too, and returns at once. counters_new() prepares `overview`. The
+// thread never calls the driver, so timing may go on meanwhile. Errors wait for counters_open().
+void counters_prepare(Counters *counters, const char *const *words);
+
 // Chooses what the next collections read: the names of metric sets, of their metrics, or CUPTI's own. Fails with
 // EXIT_MACHINE if counters are denied, or EXIT_BAD_INPUT for a name that the chip lacks.
 bool counters_open(Counters *counters, const char *const *words, GError **error);
+
+// Takes the profiler off the context, so that timing or tracing may follow. counters_open() and counters_free() do
+// this first.
+void counters_close(Counters *counters);
 
 // Launches the same kernels each time that it is called, without a graph, and waits for them.
 typedef struct Replay Replay;
@@ -21,7 +29,7 @@ struct Replay {
 };
 
 // Replays as often as the counters need. Each kernel is a range; there are at most `most_ranges`, and `*ranges` is how
-// many there were.
+// many there were. More than that is an error. A collection costs a replay a pass, so put many points in one.
 bool counters_collect(Counters *counters, Replay *replay, size_t most_ranges, size_t *ranges, GError **error);
 
 // The metrics of the last collection's ranges `first` to `first + count - 1` taken as one piece of work. Returns a new

@@ -4,9 +4,9 @@
 #include "cupti/counters.h"
 
 typedef struct {
-    char *name; // Demangled.
-    double time_ns;
-    double registers, shared_bytes, threads;
+    char *name;                              // Demangled.
+    double time_ns;                          // NAN if CUPTI could not time it.
+    double registers, shared_bytes, threads; // Static shared memory; threads in a block.
 } TracedKernel;
 
 // Replays once. Returns a new array of TracedKernel, in the order of their launches, which frees their names.
