@@ -1,0 +1,1 @@
+cubench_module(store cubench_results cubench::hdf5)
