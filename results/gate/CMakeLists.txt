@@ -1,0 +1,1 @@
+cubench_module(gate cubench_results cubench::jansson)
