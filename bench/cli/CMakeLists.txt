@@ -4,3 +4,5 @@ cubench_module(cli ${libraries})
 
 add_executable(cubench main.c)
 target_link_libraries(cubench PRIVATE cubench_cli)
+
+add_subdirectory(manual)

@@ -29,24 +29,33 @@ static char *quoted_command_line(const char *const *argv)
     return g_string_free(line, FALSE);
 }
 
-// GOption reads "-j4" as two letters, so a value that is attached to its letter is spelt out: "--jobs=4".
-static void detach_values(const Command *command, GStrv words)
+// GOption would read "--force=no" as "--force", and "-bench" and "-j4" as several letters. The first two are refused,
+// and the last is spelt out: "--jobs=4".
+static bool straighten(char **word, const Option *option, GError **error)
 {
-    for (; *words && !g_str_equal(*words, "--"); words++) {
-        for (const OptionId *id = command->options; *id; id++) {
-            const Option *option = &option_table[*id];
-            char *word = *words;
-            if (option->letter && option->value && word[0] == '-' && word[1] == option->letter && word[2]) {
-                *words = g_strdup_printf("--%s=%s", option->name, word + 2);
-                g_free(word);
-            }
-        }
+    char *text = *word;
+    if (text[0] != '-')
+        return true;
+    g_autofree char *name = g_strndup(text + 1, strcspn(text + 1, "="));
+    if (g_str_equal(name, option->name))
+        return fail_with(error, EXIT_BAD_INPUT, "unknown option '%s'; did you mean '-%s'?", text, text);
+    if (!option->value && name[0] == '-' && g_str_equal(name + 1, option->name) && strchr(text, '='))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes no value", option->name);
+    if (option->value && option->letter && text[1] == option->letter && text[2]) {
+        *word = g_strdup_printf("--%s=%s", option->name, text + 2);
+        g_free(text);
     }
+    return true;
 }
 
 // Takes the command's options out of `words`.
 static bool take_options(Arguments *arguments, const Command *command, GStrv *words, Given *given, GError **error)
 {
+    for (char **word = *words; *word && !g_str_equal(*word, "--"); word++)
+        for (const OptionId *id = command->options; *id; id++)
+            if (!straighten(word, &option_table[*id], error))
+                return false;
+
     GOptionEntry entries[OPTION_COUNT] = {0};
     for (size_t i = 0; command->options[i]; i++) {
         const Option *option = &option_table[command->options[i]];
@@ -62,7 +71,6 @@ static bool take_options(Arguments *arguments, const Command *command, GStrv *wo
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
     g_option_context_add_main_entries(context, entries, NULL);
-    detach_values(command, *words);
 
     // With unknown options left alone, a missing value is all that can go wrong.
     g_autofree char *last = g_strdup((*words)[g_strv_length(*words) - 1]);
@@ -78,8 +86,6 @@ static bool refuse_option(const Command *command, const char *word, GError **err
     for (size_t i = 0; command->options[i]; i++)
         names[i] = option_table[command->options[i]].name;
 
-    if (g_str_has_prefix(word, "--") && strchr(word, '=') && g_strv_contains(names, name))
-        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes no value", name);
     const char *nearest = nearest_word(name, names);
     if (nearest)
         return fail_with(error, EXIT_BAD_INPUT, "'%s' has no option '%s'; did you mean '--%s'?", command->name, word,
@@ -143,6 +149,10 @@ static bool read_values(Arguments *arguments, const Option *option, GStrv values
 {
     if (g_strv_contains((const char *const *)values, ""))
         return fail_with(error, EXIT_BAD_INPUT, "'--%s' was given an empty value", option->name);
+    for (char **value = values; *value; value++)
+        if (g_str_has_prefix(*value, "--"))
+            return fail_with(error, EXIT_BAD_INPUT, "'--%s' needs a value, and '%s' is an option", option->name,
+                             *value);
     if (option->takes == TAKES_TEXTS) {
         FIELD_OF(arguments, option, GStrv) = g_strdupv(values);
         return true;

@@ -75,6 +75,20 @@ START_TEST(sets_take_few_passes_on_gh100)
 }
 END_TEST
 
+START_TEST(the_docs_list_every_metric)
+{
+    g_autofree char *page = NULL;
+    ck_assert(g_file_get_contents("docs/metrics.md", &page, NULL, NULL));
+    for (const MetricSet *set = metric_sets; set->name; set++) {
+        for (const MetricFormula *metric = set->metrics; metric->name; metric++) {
+            g_autofree char *row =
+                g_strdup_printf("| `%s` | %s | %s |", metric->name, metric->unit, metric->explanation);
+            assert_contains(page, row);
+        }
+    }
+}
+END_TEST
+
 START_TEST(counts_add_and_ratios_are_worked_out_again)
 {
     g_autoptr(Schedule) schedule = schedule_of("GH100", WORDS("overview"));
@@ -175,6 +189,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_set_resolves_on_every_chip, 0, G_N_ELEMENTS(chips));
     tcase_add_test(tests, sets_take_few_passes_on_gh100);
+    tcase_add_test(tests, the_docs_list_every_metric);
     tcase_add_test(tests, counts_add_and_ratios_are_worked_out_again);
     tcase_add_test(tests, what_was_not_counted_is_left_out_and_never_zero);
     tcase_add_test(tests, fused_and_paired_operations_count_in_full);
