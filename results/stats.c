@@ -77,30 +77,41 @@ static Mean trimmed_mean(const double *sorted, size_t count, size_t cut)
         const double deviation = CLAMP(sorted[i], least, most) - centre;
         squares += deviation * deviation;
     }
-    return (Mean){sum / kept, kept > 1 ? sqrt(squares / (kept * (kept - 1))) : NAN, kept - 1};
+    return (Mean){sum / kept, sqrt(squares / (kept * (kept - 1))), kept - 1};
+}
+
+// The plain mean of the values within two ticks of the median. False if the values spread further than rounding
+// explains: cutting off their shoulders would then make the mean look surer than it is.
+static bool mean_between_ticks(const double *sorted, size_t count, double median, double tick, Mean *mean)
+{
+    size_t first = 0, end = count, shoulders = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double ticks = (sorted[i] - median) / tick;
+        first += ticks < -2;
+        end -= ticks > 2;
+        shoulders += fabs(ticks) > 2 && fabs(ticks) < 5;
+    }
+    if (shoulders > count / 40 || end - first < count - count / 5)
+        return false;
+    *mean = trimmed_mean(sorted + first, end - first, 0);
+    return true;
 }
 
 Mean mean_of(const double *values, size_t count, double tick)
 {
-    if (!count)
-        return (Mean){NAN, NAN, NAN};
+    if (count < 2)
+        return (Mean){count ? values[0] : NAN, NAN, 0};
     g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
     const double median = median_of(sorted, count);
-    size_t first = 0, end = count, cut = count / 5;
-    // Between two ticks, the time lies in how often each occurs, which trimming would distort.
-    if (tick_is_coarse(tick) && sorted[count - 1 - cut] - sorted[cut] < 1.5 * tick) {
-        while (sorted[first] < median - 2 * tick)
-            first++;
-        while (sorted[end - 1] > median + 2 * tick)
-            end--;
-        cut = 0;
-    }
-    Mean mean = trimmed_mean(sorted + first, end - first, cut);
     // Both stamps are rounded, each with a variance of tick^2 / 12.
-    const double rounding = tick / sqrt(6 * (double)(end - first));
-    if (mean.error < rounding)
-        mean.error = rounding;
-    return mean;
+    const double rounding = tick / sqrt(6 * (double)count);
+    Mean mean;
+    // Between two coarse ticks, the time lies in how often each occurs, which trimming would distort.
+    if (tick_is_coarse(tick) && mean_between_ticks(sorted, count, median, tick, &mean))
+        return (Mean){mean.value, fmax(mean.error, rounding), mean.freedom};
+    // Rounding makes ties, which hide spread from Yuen's error.
+    mean = trimmed_mean(sorted, count, count / 5);
+    return (Mean){mean.value, hypot(mean.error, rounding), mean.freedom};
 }
 
 Estimate mean_interval(Mean mean, double tail)

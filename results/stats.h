@@ -17,7 +17,7 @@ typedef struct {
     double freedom; // Degrees of freedom of the error.
 } Mean;
 
-// The 20% trimmed mean with Yuen's error, which is no less than rounding to `tick` causes. Where a coarse tick
+// The 20% trimmed mean with Yuen's error, widened by what rounding to `tick` causes. Where a coarse tick
 // outweighs the values' spread, it is the plain mean of those near the median. `tick` is 0 for values that have none.
 Mean mean_of(const double *values, size_t count, double tick);
 

@@ -33,7 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MetricRule, metric_rule_release)
 static bool parse_metric_rule(const char *text, MetricRule *rule, GError **error)
 {
     g_autoptr(GRegex) form =
-        g_regex_new("^([\\w.]+):(lower|higher)(?::([0-9]+\\.?[0-9]*|\\.[0-9]+)%)?\\z", G_REGEX_RAW, 0, NULL);
+        g_regex_new("^([A-Za-z0-9_.]+):(lower|higher)(?::([0-9]+\\.?[0-9]*|\\.[0-9]+)%)?\\z", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(form, text, 0, &match))
         return fail_with(error, EXIT_BAD_INPUT,
