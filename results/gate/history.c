@@ -42,6 +42,11 @@ static double level(const Search *search, guint first, guint end)
     return (g_array_index(search->sums, double, end) - g_array_index(search->sums, double, first)) / (end - first);
 }
 
+static guint level_end(const Search *search, guint index)
+{
+    return index < search->cuts->len ? g_array_index(search->cuts, guint, index) : search->readings->len;
+}
+
 // The standard deviation of one reading, from the median of the differences between neighbours, which steps leave
 // alone.
 static double scatter(const Search *search)
@@ -79,6 +84,25 @@ static void find_cuts(Search *search, guint first, guint end)
     find_cuts(search, cut, end);
 }
 
+// A steady slope gets cut too, though no one run is to blame for it. A straight line then fits better than the levels.
+static bool is_slope(const Search *search, double noise)
+{
+    const guint count = search->readings->len;
+    const double mean = level(search, 0, count);
+    double products = 0, squares = 0, by_levels = 0;
+    for (guint i = 0; i < count; i++) {
+        const double place = i - (count - 1) / 2.0;
+        products += place * (level(search, i, i + 1) - mean);
+        squares += place * place;
+    }
+    for (guint i = 0, first = 0; i <= search->cuts->len; i++) {
+        const guint end = level_end(search, i);
+        by_levels += (end - first) * pow(level(search, first, end) - mean, 2);
+        first = end;
+    }
+    return products * products / squares > by_levels + noise * noise;
+}
+
 static Search search_trend(const History *history, const Trend *trend, double risk)
 {
     Search search = {.readings = g_array_new(FALSE, FALSE, sizeof(guint)),
@@ -102,6 +126,8 @@ static Search search_trend(const History *history, const Trend *trend, double ri
     search.bar = noise * student_quantile(risk / 2 / trend->readings->len, INFINITY);
     search.least = log1p(least_change(stored_drift(same_gpu, INFINITY), time_of(first.point)));
     find_cuts(&search, 0, search.readings->len);
+    if (search.cuts->len && is_slope(&search, noise))
+        g_array_set_size(search.cuts, 0);
     return search;
 }
 
@@ -122,7 +148,7 @@ static void find_shifts(const History *history, Trend *trend, double risk)
     const guint *indices = (const guint *)search.readings->data;
     double previous_ns = NAN;
     for (guint i = 0, first = 0; i <= search.cuts->len && count; i++) {
-        const guint end = i < search.cuts->len ? g_array_index(search.cuts, guint, i) : count;
+        const guint end = level_end(&search, i);
         const double level_ns = exp(level(&search, first, end));
         for (guint j = first ? indices[first] : 0; j < (end < count ? indices[end] : trend->readings->len); j++)
             g_array_index(trend->readings, Reading, j).level_ns = level_ns;
