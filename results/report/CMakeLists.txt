@@ -1,0 +1,10 @@
+cubench_module(report cubench_results cubench_gate cubench_store)
+
+foreach(asset report.css sort.js)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})
+    string(MAKE_C_IDENTIFIER "asset_${asset}" name)
+    file(READ ${asset} digits HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
+    file(CONFIGURE OUTPUT ${name}.c CONTENT "const char @name@[] = \"@bytes@\";\n" @ONLY)
+    target_sources(cubench_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
+endforeach()

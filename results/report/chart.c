@@ -1,0 +1,122 @@
+#include "results/report/chart.h"
+
+#include "results/format.h"
+
+#include <math.h>
+
+Ink ink_at(guint index)
+{
+    // Okabe and Ito's palette without its yellow, which is lost on white, then five of Paul Tol's muted colours.
+    static const uint32_t colours[] = {0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0xCC79A7, 0x56B4E9,
+                                       0x222222, 0x882255, 0x999933, 0x332288, 0x44AA99, 0x8C8C8C};
+    const guint count = G_N_ELEMENTS(colours);
+    return (Ink){.colour = colours[index % count], .shape = index, .dash = index / count};
+}
+
+static void series_free(Series *series)
+{
+    g_array_unref(series->marks);
+    g_free(series);
+}
+
+Chart *chart_new(const char *title)
+{
+    Chart *chart = g_new(Chart, 1);
+    *chart = (Chart){
+        .title = title,
+        .x.ticks = g_array_new(FALSE, FALSE, sizeof(Tick)),
+        .y.ticks = g_array_new(FALSE, FALSE, sizeof(Tick)),
+        .series = g_ptr_array_new_with_free_func((GDestroyNotify)series_free),
+    };
+    return chart;
+}
+
+void chart_free(Chart *chart)
+{
+    g_array_unref(chart->x.ticks);
+    g_array_unref(chart->y.ticks);
+    g_ptr_array_unref(chart->series);
+    g_free(chart);
+}
+
+void chart_note(Chart *chart, Texts *texts, const char *sentence)
+{
+    chart->note = chart->note ? say(texts, "%s %s", chart->note, sentence) : sentence;
+}
+
+Series *chart_add_series(Chart *chart, const char *name, Form form, Ink ink)
+{
+    Series *series = g_new(Series, 1);
+    *series = (Series){name, form, ink, g_array_new(FALSE, FALSE, sizeof(Mark))};
+    g_ptr_array_add(chart->series, series);
+    return series;
+}
+
+double chart_add_row(Chart *chart, const char *label, const char *value)
+{
+    const Tick tick = {-(double)chart->y.ticks->len, label, value};
+    g_array_append_val(chart->y.ticks, tick);
+    chart->rows = true;
+    chart->y.high = 0.6;
+    chart->y.low = tick.at - 0.5;
+    return tick.at;
+}
+
+void chart_add_row_gap(Chart *chart, double y, Ink ink)
+{
+    series_add(chart_add_series(chart, NULL, FORM_GAPS, ink),
+               (Mark){exactly(axis_value(&chart->x, 0.98)), exactly(y), NULL});
+}
+
+void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to)
+{
+    Series *guide = chart_add_series(chart, name, FORM_GUIDE, ink);
+    series_add(guide, from);
+    series_add(guide, to);
+}
+
+Estimate exactly(double value)
+{
+    return (Estimate){value, value, value};
+}
+
+static Estimate bounded(Estimate estimate)
+{
+    return isfinite(estimate.low) && isfinite(estimate.high) ? estimate : exactly(estimate.value);
+}
+
+void series_add(Series *series, Mark mark)
+{
+    mark.x = bounded(mark.x);
+    mark.y = bounded(mark.y);
+    g_array_append_val(series->marks, mark);
+}
+
+static const char *describe_series(const Series *series, Texts *texts)
+{
+    Span span = EMPTY_SPAN;
+    for (guint i = 0; i < series->marks->len; i++)
+        span_add(&span, g_array_index(series->marks, Mark, i).y.value);
+    if (!series->name || (series->form != FORM_LINE && series->form != FORM_DOTS) || span.least > span.most)
+        return NULL;
+    return say(texts, "%s: %s to %s", series->name, keep(texts, format_number(span.least)),
+               keep(texts, format_number(span.most)));
+}
+
+const char *chart_describe(const Chart *chart, Texts *texts)
+{
+    enum { MOST_PARTS = 16 };
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (guint i = 0; chart->rows && i < chart->y.ticks->len; i++) {
+        const Tick *row = &g_array_index(chart->y.ticks, Tick, i);
+        add_text(parts, say(texts, "%s: %s", row->label, row->value));
+    }
+    for (guint i = 0; !chart->rows && i < chart->series->len; i++) {
+        const char *part = describe_series(g_ptr_array_index(chart->series, i), texts);
+        if (part)
+            add_text(parts, part);
+    }
+    const char *axes = chart->rows ? chart->x.title : say(texts, "%s against %s", chart->y.title, chart->x.title);
+    return say(texts, "%s. Shows %s%s%s.", chart->title, axes, parts->len ? ". " : "",
+               say_list(texts, parts, MOST_PARTS));
+}

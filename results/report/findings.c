@@ -1,0 +1,416 @@
+#include "results/report/findings.h"
+
+#include "results/format.h"
+#include "results/gate/print.h"
+#include "results/gate/tally.h"
+#include "results/report/dimension.h"
+#include "results/report/limiter.h"
+#include "results/report/quantity.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const tone_classes[TONE_COUNT] = {NULL, "good", "warning", "bad"};
+
+typedef struct {
+    const Survey *survey;
+    Texts *texts;
+    const char *topic;
+    GArray *findings;
+} Writer;
+
+static void add(const Writer *writer, Tone tone, const char *claim, const char *detail)
+{
+    const Finding finding = {writer->topic, tone, claim, detail};
+    g_array_append_val(writer->findings, finding);
+}
+
+static Tone tone_of_code(ExitCode code)
+{
+    return code == EXIT_FAILED ? TONE_BAD : code == EXIT_UNDECIDED ? TONE_WARNING : TONE_GOOD;
+}
+
+Tone tone_of_comparison(const Comparison *comparison)
+{
+    const ExitCode code = comparison_exit_code(comparison);
+    return code == EXIT_PASSED && comparison->verdict != VERDICT_FASTER ? TONE_PLAIN : tone_of_code(code);
+}
+
+// "3.2% slower", "6.9x slower", "1.35x faster".
+static const char *relative(Texts *texts, double ratio)
+{
+    const char *way = ratio > 1 ? "slower" : "faster";
+    const double factor = fmax(ratio, 1 / ratio);
+    return factor < 1.25 ? say(texts, "%.1f%% %s", 100 * fabs(ratio - 1), way)
+                         : say(texts, "%s %s", keep(texts, format_ratio(factor)), way);
+}
+
+// The start of a text, as a sentence that follows another.
+static const char *gist(Texts *texts, const char *text)
+{
+    enum { LONGEST_GIST = 200 };
+    if (!text || !*text)
+        return "";
+    g_autofree char *line = g_strndup(text, strcspn(text, "\n"));
+    const bool cut = g_utf8_strlen(line, -1) > LONGEST_GIST;
+    if (cut)
+        *g_utf8_offset_to_pointer(line, LONGEST_GIST) = '\0';
+    return say(texts, "%s%s", line, cut ? "…" : g_str_has_suffix(line, ".") ? "" : ".");
+}
+
+static const char *tally_text(Texts *texts, const Tally *tally)
+{
+    g_autoptr(GPtrArray) counts = g_ptr_array_new();
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        if (tally->counts[i])
+            add_text(counts, say(texts, "%u %s", tally->counts[i], verdict_names[i]));
+    if (tally->accepted)
+        add_text(counts, say(texts, "%u accepted", tally->accepted));
+    return counts->len ? say_list(texts, counts, counts->len) : "no point was compared";
+}
+
+static void add_changes(const Writer *writer, const Run *run)
+{
+    Texts *texts = writer->texts;
+    g_autoptr(GPtrArray) comparisons = comparisons_worst_first(run);
+    for (guint i = 0; i < comparisons->len; i++) {
+        const Comparison *change = g_ptr_array_index(comparisons, i);
+        if (change->verdict >= VERDICT_SAME)
+            break;
+        const bool moved = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_FASTER;
+        const bool timed = change->point && point_has_time(change->point) && change->ratio.value > 0;
+        // A gated metric makes a point `slower` whatever its time did.
+        const bool by_time = timed && moved && (change->ratio.value > 1) == (change->verdict == VERDICT_SLOWER);
+        const char *claim = by_time ? say(texts, "%s is %s%s.", change->name, relative(texts, change->ratio.value),
+                                          change->accepted ? ", which was accepted" : "")
+                                    : say(texts, "%s: %s.", change->name, verdict_text(change, texts));
+        const char *times = timed
+                                ? say(texts, "From %s to %s%s", keep(texts, format_time(change->base_time_ns)),
+                                      keep(texts, format_time(change->point->time_ns.value)), change->why ? ": " : ".")
+                                : "";
+        add(writer, tone_of_comparison(change), claim, say(texts, "%s%s", times, gist(texts, change->why)));
+    }
+}
+
+static void find_gate(const Writer *writer)
+{
+    const Survey *survey = writer->survey;
+    Texts *texts = writer->texts;
+    for (guint file = survey->count; file-- > 0;) {
+        const Run *run = survey->runs[file];
+        if (!run->baseline && !run->comparisons->len)
+            continue;
+        const Tally tally = tally_of(run);
+        add(writer, tone_of_code(tally.code),
+            say(texts, "%sThe gate %s%s: %s.", survey_file_prefix(survey, file),
+                tally.code == EXIT_UNDECIDED ? "is " : "", tally_outcome(&tally), tally_text(texts, &tally)),
+            run->baseline ? say(texts, "The baseline is %s.", run->baseline) : "");
+        add_changes(writer, run);
+    }
+}
+
+static void find_drift(const Writer *writer)
+{
+    const Tally tally = tally_of(writer->survey->drift);
+    if (!writer->survey->drift->comparisons->len)
+        return;
+    add(writer, tone_of_code(tally.code),
+        say(writer->texts, "From each point's first run to its last: %s.", tally_text(writer->texts, &tally)),
+        "Runs are ordered by their start, and compared within one GPU model.");
+    add_changes(writer, writer->survey->drift);
+}
+
+// Each later file against the first, by the winners of the problems that both have.
+static void find_files(const Writer *writer)
+{
+    const Survey *survey = writer->survey;
+    Texts *texts = writer->texts;
+    if (survey->count < 2 || survey->count > MOST_OVERLAID_FILES)
+        return;
+    double logs[MOST_OVERLAID_FILES] = {0};
+    guint pairs[MOST_OVERLAID_FILES] = {0};
+    g_autoptr(GPtrArray) problems = entries_split(survey->entries, ROLE_FAMILY | ROLE_AXIS);
+    for (guint i = 0; i < problems->len; i++) {
+        g_autoptr(GPtrArray) files = entries_split(g_ptr_array_index(problems, i), ROLE_FILE);
+        const Entry *base = entries_best(g_ptr_array_index(files, 0));
+        for (guint f = 1; base && base->file == 0 && f < files->len; f++) {
+            const Entry *best = entries_best(g_ptr_array_index(files, f));
+            if (best && best->point->time_ns.value > 0 && base->point->time_ns.value > 0) {
+                logs[best->file] += log(best->point->time_ns.value / base->point->time_ns.value);
+                pairs[best->file]++;
+            }
+        }
+    }
+    for (guint file = 1; file < survey->count; file++)
+        if (pairs[file])
+            add(writer, TONE_PLAIN,
+                say(texts, "%s takes %s the time of %s.", survey->labels[file],
+                    keep(texts, format_ratio(exp(logs[file] / pairs[file]))), survey->labels[0]),
+                say(texts, "The geometric mean over the winners of %s.",
+                    say_count(texts, pairs[file], "shared problem")));
+}
+
+static void find_status(const Writer *writer, const Family *family, Status status)
+{
+    static const char *const fates[STATUS_COUNT] = {[STATUS_INFEASIBLE] = "cannot be launched",
+                                                    [STATUS_BUILD_FAILED] = "did not compile",
+                                                    [STATUS_CRASHED] = "crashed",
+                                                    [STATUS_TIMEOUT] = "timed out",
+                                                    [STATUS_WRONG] = "gave a wrong answer"};
+    Texts *texts = writer->texts;
+    g_autoptr(GPtrArray) struck = g_ptr_array_new();
+    for (guint i = 0; i < family->newest->len; i++)
+        if (entry_at(family->newest, i)->point->status == status)
+            g_ptr_array_add(struck, g_ptr_array_index(family->newest, i));
+    if (!struck->len)
+        return;
+    const Entry *first = entry_at(struck, 0);
+    const char *name = keep(texts, point_name(first->point));
+    const char *prefix = survey_file_prefix(writer->survey, first->file);
+    const char *reason = gist(texts, first->point->reason);
+    const Tone tone = status == STATUS_INFEASIBLE && struck->len < family->newest->len ? TONE_WARNING : TONE_BAD;
+    if (struck->len == 1)
+        add(writer, tone, say(texts, "%s%s %s%s", prefix, name, fates[status], *reason ? ":" : "."), reason);
+    else
+        add(writer, tone,
+            say(texts, "%s%u of the %u points of %s %s.", prefix, struck->len, family->newest->len, family->name,
+                fates[status]),
+            say(texts, "The first is %s%s%s", name, *reason ? ": " : ".", reason));
+}
+
+static void find_failures(const Writer *writer)
+{
+    for (int status = STATUS_COUNT - 1; status >= STATUS_BUILD_FAILED; status--)
+        for (guint i = 0; i < writer->survey->families->len; i++)
+            find_status(writer, g_ptr_array_index(writer->survey->families, i), (Status)status);
+}
+
+static void find_infeasible(const Writer *writer)
+{
+    for (guint i = 0; i < writer->survey->families->len; i++)
+        find_status(writer, g_ptr_array_index(writer->survey->families, i), STATUS_INFEASIBLE);
+}
+
+// How close the race was: the ties, or else the runner-up.
+static const char *margin_text(Texts *texts, const GPtrArray *rivals, const Entry *best, const GArray *dimensions)
+{
+    guint ties = 0;
+    const Entry *second = NULL;
+    for (guint i = 0; i < rivals->len; i++) {
+        const Entry *rival = entry_at(rivals, i);
+        if (rival == best || !point_has_time(rival->point))
+            continue;
+        ties += summary_tied(rival->point, best->point);
+        second = !second || entries_compare_times(&rival, &second) < 0 ? rival : second;
+    }
+    if (!second || !(best->point->time_ns.value > 0))
+        return "";
+    if (ties > 1)
+        return say(texts, " %u others tie with it.", ties);
+    const char *name = entry_describe(second, dimensions, texts);
+    return ties ? say(texts, " It ties with %s.", name)
+                : say(texts, " Next is %s, %s.", name,
+                      relative(texts, second->point->time_ns.value / best->point->time_ns.value));
+}
+
+static void find_winners(const Writer *writer)
+{
+    Texts *texts = writer->texts;
+    for (guint i = 0; i < writer->survey->families->len; i++) {
+        const Family *family = g_ptr_array_index(writer->survey->families, i);
+        const Entry *best = entries_best(family->headline);
+        if (!best)
+            continue;
+        g_autoptr(GArray) dimensions = dimensions_varying(family->headline, ROLES_POINT);
+        const char *problem =
+            say(texts, "%s%s", survey_file_prefix(writer->survey, best->file), keep(texts, problem_name(best->point)));
+        const char *time = quantity_text(&quantities[QUANTITY_TIME], best, texts);
+        const char *rate = throughput_text(best, texts);
+        const char *cause = limiter_of(best, texts).cause;
+        add(writer, TONE_PLAIN,
+            dimensions->len
+                ? say(texts, "%s is fastest with %s: %s.", problem, entry_describe(best, dimensions, texts), time)
+                : say(texts, "%s takes %s.", problem, time),
+            say(texts, "%s%s%s", rate ? say(texts, "That is %s.", rate) : "",
+                cause ? say(texts, " Limited by %s.", cause) : "",
+                margin_text(texts, family->headline, best, dimensions)));
+    }
+}
+
+static const char *registers_text(Texts *texts, const VariantCost *cost)
+{
+    return isfinite(cost->registers + cost->base_registers) && cost->registers != cost->base_registers
+               ? say(texts, "%.0f registers against %.0f", cost->registers, cost->base_registers)
+               : NULL;
+}
+
+// How the variant's fastest point differs from its match in the first variant.
+static void add_counter_evidence(GPtrArray *evidence, Texts *texts, const Entry *entry, const Entry *base)
+{
+    const Metric *instructions = point_metric(entry->point, "instructions");
+    const Metric *base_instructions = point_metric(base->point, "instructions");
+    const double ratio = instructions && base_instructions ? instructions->value / base_instructions->value : NAN;
+    if (isfinite(ratio) && fabs(ratio - 1) >= 0.02)
+        add_text(evidence, say(texts, "%s the instructions", keep(texts, format_ratio(ratio))));
+    for (QuantityId id = QUANTITY_SPILLS; id <= QUANTITY_STACK; id++)
+        if (fabs(quantity_value(&quantities[id], entry).value - quantity_value(&quantities[id], base).value) > 0)
+            add_text(evidence, say(texts, "%s of %s against %s", quantity_text(&quantities[id], entry, texts),
+                                   quantities[id].title, quantity_text(&quantities[id], base, texts)));
+}
+
+static const char *cost_evidence(Texts *texts, const Family *family, const Entry *entry, const VariantCost *cost)
+{
+    g_autoptr(GPtrArray) evidence = g_ptr_array_new();
+    const char *registers = registers_text(texts, cost);
+    if (registers)
+        add_text(evidence, registers);
+    g_autoptr(GPtrArray) matches = entries_like(family->newest, entry, ROLE_BENCH | ROLE_AXIS | ROLE_TUNE);
+    for (guint i = 0; i < matches->len; i++)
+        if (g_str_equal(entry_at(matches, i)->variant, cost->base_variant))
+            add_counter_evidence(evidence, texts, entry, entry_at(matches, i));
+    return evidence->len ? say_list(texts, evidence, evidence->len) : NULL;
+}
+
+typedef struct {
+    const Family *family;
+    const Entry *entry; // The variant's fastest on its longest problem.
+    const VariantCost *cost;
+} Variant;
+
+static double effect(const Variant *variant)
+{
+    const VariantCost *cost = variant->cost;
+    if (cost->same_code || cost->tied)
+        return -1;
+    const double size = fabs(log(cost->pairs ? cost->ratio : cost->registers / cost->base_registers));
+    return isfinite(size) ? size : 0;
+}
+
+static gint compare_effects(gconstpointer a, gconstpointer b)
+{
+    return (effect(a) < effect(b)) - (effect(a) > effect(b));
+}
+
+static void add_variant(const Writer *writer, const Variant *variant)
+{
+    static const double wide_spread = 1.1;
+    Texts *texts = writer->texts;
+    const VariantCost *cost = variant->cost;
+    const char *evidence = cost->same_code ? NULL : cost_evidence(texts, variant->family, variant->entry, cost);
+    const char *claim =
+        cost->same_code
+            ? say(texts, "%s gives %s the same machine code as %s", cost->variant, cost->bench, cost->base_variant)
+        : !cost->pairs
+            ? say(texts, "%s changes the code of %s from that of %s", cost->variant, cost->bench, cost->base_variant)
+        : cost->tied ? say(texts, "%s leaves %s as fast as %s", cost->variant, cost->bench, cost->base_variant)
+                     : say(texts, "%s makes %s %s than %s", cost->variant, cost->bench, relative(texts, cost->ratio),
+                           cost->base_variant);
+    const bool spread = !cost->tied && !cost->same_code && cost->most_ratio > wide_spread * cost->least_ratio;
+    add(writer, TONE_PLAIN,
+        say(texts, "%s%s%s", survey_file_prefix(writer->survey, variant->entry->file), claim, evidence ? ":" : "."),
+        say(texts, "%s%s", evidence ? say(texts, "%s.", evidence) : "",
+            spread ? say(texts, " From %s to %s over %u points.", keep(texts, format_ratio(cost->least_ratio)),
+                         keep(texts, format_ratio(cost->most_ratio)), cost->pairs)
+                   : ""));
+}
+
+static void find_variants(const Writer *writer)
+{
+    enum { MOST_VARIANTS = 200 };
+    g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(Variant));
+    for (guint i = 0; i < writer->survey->families->len; i++) {
+        const Family *family = g_ptr_array_index(writer->survey->families, i);
+        g_autoptr(GPtrArray) groups = entries_split(family->newest, ROLE_BENCH | ROLES_VARIANT);
+        for (guint g = 0; g < groups->len; g++) {
+            g_autoptr(GPtrArray) problems = entries_split(g_ptr_array_index(groups, g), ROLE_AXIS);
+            const Entry *entry = entries_pick(survey_headline(problems), &quantities[QUANTITY_SPILLS]);
+            const Variant variant = {family, entry, survey_cost(writer->survey, entry)};
+            if (variant.cost)
+                g_array_append_val(variants, variant);
+        }
+    }
+    g_array_sort(variants, compare_effects);
+    for (guint i = 0; i < MIN(variants->len, MOST_VARIANTS); i++)
+        add_variant(writer, &g_array_index(variants, Variant, i));
+}
+
+static void find_built(const Writer *writer)
+{
+    Texts *texts = writer->texts;
+    for (guint i = 0; i < writer->survey->families->len; i++) {
+        const Family *family = g_ptr_array_index(writer->survey->families, i);
+        const Entry *largest = entries_pick(family->newest, &quantities[QUANTITY_REGISTERS]);
+        const Entry *spilling = entries_pick(family->newest, &quantities[QUANTITY_SPILLS]);
+        if (largest->point->status != STATUS_BUILT)
+            continue;
+        const bool spills = spilling->point->resources.spill_bytes > 0;
+        add(writer, spills ? TONE_WARNING : TONE_PLAIN,
+            say(texts, "%s%s was compiled but not timed.", survey_file_prefix(writer->survey, largest->file),
+                family->name),
+            say(texts, "It uses up to %s registers%s.", quantity_text(&quantities[QUANTITY_REGISTERS], largest, texts),
+                spills ? say(texts, ", and %s spills %s", keep(texts, point_name(spilling->point)),
+                             quantity_text(&quantities[QUANTITY_SPILLS], spilling, texts))
+                       : ""));
+    }
+}
+
+static bool is_disturbed(const Entry *entry)
+{
+    return entry->point->disturbance;
+}
+
+static bool is_unchecked(const Entry *entry)
+{
+    return entry->point->checked == CHECKED_NONE;
+}
+
+static bool is_above_peak(const Entry *entry)
+{
+    return summary_throughput(entry->run, entry->point).above_peak;
+}
+
+static void find_notes(const Writer *writer)
+{
+    static const struct {
+        bool (*applies)(const Entry *entry);
+        const char *claim;
+    } doubts[] = {
+        {is_disturbed, "Throttling or another process disturbed"},
+        {is_unchecked, "Nothing checked the answer of"},
+        {is_above_peak, "The stated bytes come to more than the memory's peak for"},
+    };
+    const Survey *survey = writer->survey;
+    Texts *texts = writer->texts;
+    for (size_t d = 0; d < G_N_ELEMENTS(doubts); d++) {
+        guint count = 0;
+        const Entry *first = NULL;
+        for (guint i = 0; i < survey->entries->len; i++) {
+            const Entry *entry = entry_at(survey->entries, i);
+            if (point_has_time(entry->point) && doubts[d].applies(entry) && !count++)
+                first = entry;
+        }
+        if (first)
+            add(writer, TONE_WARNING, say(texts, "%s %s.", doubts[d].claim, say_count(texts, count, "point")),
+                say(texts, "%s %s%s.", count > 1 ? "The first is" : "It is", survey_file_prefix(survey, first->file),
+                    keep(texts, point_name(first->point))));
+    }
+    for (guint file = survey->count; file-- > 0;)
+        for (guint i = 0; i < survey->runs[file]->notes->len; i++)
+            add(writer, TONE_PLAIN, survey_file_prefix(survey, file), g_ptr_array_index(survey->runs[file]->notes, i));
+}
+
+GArray *findings_of(const Survey *survey)
+{
+    static const struct {
+        const char *topic;
+        void (*find)(const Writer *writer);
+    } topics[] = {
+        {"Gate", find_gate},         {"Failures", find_failures},     {"History", find_drift},
+        {"Files", find_files},       {"Fastest", find_winners},       {"Built", find_built},
+        {"Variants", find_variants}, {"Infeasible", find_infeasible}, {"Notes", find_notes},
+    };
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        topics[i].find(&(Writer){survey, survey->texts, topics[i].topic, findings});
+    return findings;
+}
