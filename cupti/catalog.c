@@ -30,7 +30,7 @@ static char *choose_chip(const char *word, GError **error)
 static void print_metric(ChipMetrics *metrics, const char *base, bool with_spellings)
 {
     MetricFacts facts;
-    if (!chip_metric_facts(metrics, base, &facts))
+    if (!chip_base_facts(metrics, base, &facts))
         return;
     printf("  %s%s\n      %s\n", base, usual_rollup(facts.type), facts.description);
     g_auto(GStrv) spellings = with_spellings ? chip_spellings(metrics, base) : NULL;
@@ -41,7 +41,7 @@ static void print_metric(ChipMetrics *metrics, const char *base, bool with_spell
 
 static bool list_metrics(const char *chip_or_cc, const char *pattern, GError **error)
 {
-    g_autofree char *chip = choose_chip(chip_or_cc, error);
+    g_autofree char *chip = cupti_usable(error) ? choose_chip(chip_or_cc, error) : NULL;
     g_autoptr(ChipMetrics) metrics = chip ? chip_metrics_new(chip, error) : NULL;
     if (!metrics)
         return false;

@@ -8,7 +8,14 @@ ChipMetrics *chip_metrics_new(const char *chip, GError **error)
 {
     CUpti_Profiler_Host_Initialize_Params host = CUPTI_PARAMS(
         CUpti_Profiler_Host_Initialize_Params, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER, .pChipName = chip);
-    return CUPTI_CALL(error, cuptiProfilerHostInitialize, &host) ? host.pHostObject : NULL;
+    const CUptiResult result = cuptiProfilerHostInitialize(&host);
+    if (result == CUPTI_SUCCESS)
+        return host.pHostObject;
+    fail_with(error, EXIT_MACHINE,
+              "CUPTI has no metrics for %s (error %d); check that libnvperf_host.so lies beside libcupti, or build "
+              "cubench with a newer CUDA Toolkit",
+              chip, result);
+    return NULL;
 }
 
 void chip_metrics_free(ChipMetrics *metrics)
@@ -24,6 +31,17 @@ bool chip_metric_facts(ChipMetrics *metrics, const char *name, MetricFacts *fact
     *facts = (MetricFacts){found.metricType, found.pDimUnit && *found.pDimUnit ? found.pDimUnit : "ratio",
                            found.pDescription ? found.pDescription : ""};
     return known;
+}
+
+// CUDA 12 describes a metric only with a roll-up.
+bool chip_base_facts(ChipMetrics *metrics, const char *base, MetricFacts *facts)
+{
+    for (CUpti_MetricType type = 0; type < CUPTI_METRIC_TYPE__COUNT; type++) {
+        g_autofree char *name = g_strconcat(base, usual_rollup(type), NULL);
+        if (chip_metric_facts(metrics, name, facts))
+            return true;
+    }
+    return false;
 }
 
 static void add_names(GPtrArray *list, const char *prefix, const char *const *names, size_t count)
@@ -60,10 +78,11 @@ GStrv chip_spellings(ChipMetrics *metrics, const char *base)
 {
     GPtrArray *list = g_ptr_array_new();
     MetricFacts facts;
-    if (chip_metric_facts(metrics, base, &facts)) {
+    if (chip_base_facts(metrics, base, &facts)) {
+        g_autofree char *name = g_strconcat(base, usual_rollup(facts.type), NULL);
         CUpti_Profiler_Host_GetSubMetrics_Params found =
             CUPTI_PARAMS(CUpti_Profiler_Host_GetSubMetrics_Params, .pHostObject = metrics, .metricType = facts.type,
-                         .pMetricName = base);
+                         .pMetricName = name);
         if (cuptiProfilerHostGetSubMetrics(&found) == CUPTI_SUCCESS)
             add_names(list, base, found.ppSubMetrics, found.numOfSubmetrics);
     }

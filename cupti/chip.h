@@ -1,4 +1,4 @@
-// What CUPTI knows of a chip's metrics. Only chip_of_device() needs a GPU.
+// What CUPTI knows of a chip's metrics. Only chip_of_device() needs a GPU; the rest need cupti_usable().
 #pragma once
 
 #include "cupti/status.h"
@@ -20,8 +20,9 @@ typedef struct {
     const char *description;
 } MetricFacts;
 
-// Whether the chip has the metric, which may be given with or without a roll-up.
+// Whether the chip has the metric, given with its roll-up or without.
 bool chip_metric_facts(ChipMetrics *metrics, const char *name, MetricFacts *facts);
+bool chip_base_facts(ChipMetrics *metrics, const char *base, MetricFacts *facts);
 
 // These return a sorted list that the caller frees.
 GStrv chip_base_names(ChipMetrics *metrics);                  // "dram__bytes", ...

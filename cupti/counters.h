@@ -11,7 +11,7 @@ void counters_free(Counters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, counters_free)
 
 // Optional: prepares these words on that thread too, and returns at once. counters_new() prepares `overview`. The
-// thread never calls the driver, so timing may go on meanwhile. Errors wait for counters_open().
+// thread leaves the context alone, so timing may go on meanwhile. Errors wait for counters_open().
 void counters_prepare(Counters *counters, const char *const *words);
 
 // Chooses what the next collections read: the names of metric sets, of their metrics, or CUPTI's own. Fails with

@@ -92,7 +92,8 @@ static Sum add_terms(Schedule *schedule, const CounterTerm *terms)
 // Returns whether the chip has its counters.
 static bool add_formula(Schedule *schedule, const MetricFormula *formula)
 {
-    if (!has_terms(schedule->chip, formula->numerator) || !has_terms(schedule->chip, formula->denominator))
+    if (!formula->numerator || !has_terms(schedule->chip, formula->numerator) ||
+        !has_terms(schedule->chip, formula->denominator))
         return false;
     Output output = {
         .name = formula->name,
@@ -120,7 +121,7 @@ static bool refuse_metric(ChipMetrics *metrics, const char *chip, const char *wo
 {
     g_autofree char *base = g_strndup(word, (size_t)(rollup - word));
     MetricFacts facts;
-    if (chip_metric_facts(metrics, base, &facts))
+    if (chip_base_facts(metrics, base, &facts))
         return fail_with(
             error, EXIT_BAD_INPUT,
             "the metric '%s' needs a valid roll-up, as in '%s%s'; 'cubench metrics %s' gives its spellings", word, base,

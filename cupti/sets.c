@@ -98,15 +98,21 @@ static const MetricFormula stalls[] = {
     {0},
 };
 
-static const MetricFormula no_counters[] = {{0}};
+static const MetricFormula energy[] = {
+    {"energy", "J", "The GPU's energy for one launch, idle draw included", NULL, NULL},
+    {"power", "W", "The GPU's mean draw while the point is launched in a loop", NULL, NULL},
+    {0},
+};
+
+static const MetricFormula none[] = {{0}};
 
 const MetricSet metric_sets[] = {
     {"overview", "What bounds the kernel; the default", overview},
     {"memory", "Caches, coalescing, shared memory and spills", memory},
     {"compute", "Arithmetic, and how busy each pipe of a busy SM was", compute},
     {"stalls", "Why warps did not issue, as shares of the time that they were resident", stalls},
-    {"energy", "The energy of a launch, from NVML; needs no permission, and takes a second or two a point", no_counters},
-    {"none", "Timings only", no_counters},
+    {"energy", "From NVML; needs no permission, and takes a few seconds a point", energy},
+    {"none", "Timings only", none},
     {0},
 };
 // clang-format on

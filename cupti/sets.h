@@ -16,14 +16,14 @@ typedef struct {
     const char *name; // NULL ends a list.
     const char *unit; // A ratio in "%" is multiplied by 100.
     const char *explanation;
-    const CounterTerm *numerator;
+    const CounterTerm *numerator;   // NULL if it does not come from CUPTI.
     const CounterTerm *denominator; // NULL for a count.
 } MetricFormula;
 
 typedef struct {
     const char *name; // NULL ends the list.
     const char *explanation;
-    const MetricFormula *metrics; // Empty for `energy` and `none`, which read no counters.
+    const MetricFormula *metrics;
 } MetricSet;
 
 extern const MetricSet metric_sets[];

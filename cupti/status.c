@@ -1,5 +1,7 @@
 #include "cupti/status.h"
 
+#include <cuda_runtime_api.h>
+
 static const struct {
     CUptiResult result;
     const char *explanation;
@@ -15,7 +17,6 @@ static const struct {
      "this process is already being profiled; run cubench outside ncu and nsys, or with '--metrics none'"},
     {CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES,
      "profiling is off for this virtual GPU; ask the host's administrator to enable it"},
-    {CUPTI_ERROR_INVALID_CHIP_NAME, "this GPU is newer than cubench's CUPTI; build cubench with a newer CUDA Toolkit"},
 };
 
 bool cupti_check(CUptiResult result, const char *function, GError **error)
@@ -32,4 +33,13 @@ bool cupti_check(CUptiResult result, const char *function, GError **error)
                      "this machine does not let CUPTI profile: %s gave %s (%d); check that the driver is as new as the "
                      "CUDA Toolkit and that no sandbox hides the GPU's counters, or run with '--metrics none'",
                      function, name, result);
+}
+
+bool cupti_usable(GError **error)
+{
+    int driver = 0;
+    return CUDART_VERSION < 13020 || (cudaDriverGetVersion(&driver) == cudaSuccess && driver > 0) ||
+           fail_with(error, EXIT_MACHINE,
+                     "the CUPTI of CUDA 13.2 and later needs an NVIDIA driver even to list metrics; use a machine that "
+                     "has one, or build cubench with an earlier toolkit");
 }

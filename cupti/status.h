@@ -12,3 +12,6 @@
 bool cupti_check(CUptiResult result, const char *function, GError **error);
 
 #define CUPTI_CALL(error, function, ...) cupti_check(function(__VA_ARGS__), #function, error)
+
+// Whether CUPTI may be called at all. In CUDA 13.2, each of its functions overflows the stack if there is no driver.
+bool cupti_usable(GError **error);

@@ -10,7 +10,6 @@ static const struct {
     {35, "NVreg_RestrictProfilingToAdminUsers=0"},
     {26, "dcgmi profile --pause"},
     {39, "outside ncu and nsys"},
-    {999, "cuptiSomething gave CUPTI_ERROR_UNKNOWN"},
 };
 
 START_TEST(cupti_errors_name_their_remedy)
@@ -19,6 +18,14 @@ START_TEST(cupti_errors_name_their_remedy)
     ck_assert(!cupti_check((CUptiResult)failures[_i].result, "cuptiSomething", &error));
     ck_assert_int_eq(error->code, EXIT_MACHINE);
     assert_contains(error->message, failures[_i].remedy);
+}
+END_TEST
+
+START_TEST(another_error_names_the_call)
+{
+    g_autoptr(GError) error = NULL;
+    ck_assert(!cupti_check(CUPTI_ERROR_UNKNOWN, "cuptiSomething", &error));
+    assert_contains(error->message, "cuptiSomething gave CUPTI_ERROR_UNKNOWN");
 }
 END_TEST
 
@@ -61,6 +68,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, cupti_errors_name_their_remedy, 0, G_N_ELEMENTS(failures));
+    if (cupti_usable(NULL))
+        tcase_add_test(tests, another_error_names_the_call);
     tcase_add_test(tests, counters_without_a_gpu_fail_cleanly);
     tcase_add_loop_test(tests, a_word_is_checked_without_a_chip, 0, G_N_ELEMENTS(words));
 }

@@ -52,7 +52,8 @@ START_TEST(every_set_resolves_on_every_chip)
     g_autofree double *values = ones(schedule, 1);
     for (const MetricSet *set = metric_sets; set->name; set++) {
         for (const MetricFormula *formula = set->metrics; formula->name; formula++) {
-            const bool lacking = (g_str_equal(formula->name, "stall_gmma") && !g_str_equal(chip, "GH100")) ||
+            const bool lacking = !formula->numerator ||
+                                 (g_str_equal(formula->name, "stall_gmma") && !g_str_equal(chip, "GH100")) ||
                                  (g_str_equal(formula->name, "stall_imc_miss") && g_str_has_prefix(chip, "GB"));
             const Metric metric = metric_of(schedule, values, 1, formula->name);
             ck_assert_msg(isnan(metric.value) == lacking, "%s on %s", formula->name, chip);
@@ -170,7 +171,7 @@ static const struct {
     {"GH100", "dram__bytes_read", "as in 'dram__bytes_read.sum'"},
     {"GH100", "sm__throughput.avg", "as in 'sm__throughput.avg.pct_of_peak_sustained_elapsed'"},
     {"GH100", "l1tex__t_sector_hit_rate.sum", "as in 'l1tex__t_sector_hit_rate.ratio'"},
-    {"GB202", "dram__bytes_read.sum", "did you mean 'dram__bytes_op_read.sum'?"},
+    {"GH100", "dram__bytes_raed.sum", "did you mean 'dram__bytes_read.sum'?"},
     {"GH100", "zz__zzzzzzzzzzzzzz.sum", "GH100 has no metric"},
     {"GA100", "stall_gmma", "GA100 lacks the counters"},
     {"GH100", "overveiw", "did you mean 'overview'?"},
@@ -187,6 +188,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    if (!cupti_usable(NULL))
+        skip_tests("this toolkit's CUPTI needs a driver");
     tcase_add_loop_test(tests, every_set_resolves_on_every_chip, 0, G_N_ELEMENTS(chips));
     tcase_add_test(tests, sets_take_few_passes_on_gh100);
     tcase_add_test(tests, the_docs_list_every_metric);
