@@ -2,6 +2,7 @@
 
 // clang-format off
 #define EACH_COMMAND(X) \
+    X(metrics) \
     X(help)
 // clang-format on
 

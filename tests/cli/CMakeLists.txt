@@ -1,1 +1,1 @@
-cubench_tests(cubench_manual)
+cubench_tests(cubench_manual cubench_cupti)

@@ -58,6 +58,7 @@ static const struct {
 } variables[] = {
     {"CUBENCH_CACHE", "The compile cache's folder (default: cubench in XDG_CACHE_HOME, or in ~/.cache). It may be "
                       "deleted between runs"},
+    {"CUBENCH_WORKER", "The path of cubench-worker (default: beside cubench, or in ../libexec/cubench)"},
     {"CUDACXX, PATH, CUDA_HOME", "Where nvcc is looked for, in this order, unless the suite names it; then "
                                  "/usr/local/cuda"},
     {"CUDAHOSTCXX", "The host compiler, unless the suite names it"},
