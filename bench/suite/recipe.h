@@ -67,7 +67,7 @@ typedef struct {
     GArray *entries;          // Entry: the `launch` lines.
     GArray *bindings;         // Binding: for a call, a host reference or formulas.
     const char *setup, *call; // C++ statements, with Ki, Mi and Gi spelt out; `setup` may be NULL.
-    const char *call_where;
+    const char *setup_where, *call_where;
     GArray *formulas; // Formula.
     GStringChunk *texts;
 } Recipe;
