@@ -18,10 +18,18 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 foreach(folder results bench/expr bench/suite bench/compile bench/protocol bench/measure cupti bench/worker bench/cli)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt" AND (NOT folder STREQUAL bench/worker OR EXISTS "${PROJECT_SOURCE_DIR}/${folder}/main.c"))
+    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
         add_subdirectory(${folder})
     endif()
 endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Install.cmake)
+else()
+    # Another project names only cubench::cubench, which cannot measure without its worker.
+    add_executable(cubench::cubench ALIAS cubench)
+    add_dependencies(cubench cubench-worker)
+endif()
 
 if(CUBENCH_TESTS)
     enable_testing()

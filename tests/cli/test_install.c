@@ -1,0 +1,57 @@
+// cubench away from its build folder: installed, and as part of another project.
+#include "tests/support/support.h"
+
+#include <stdio.h>
+
+#define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
+
+START_TEST(the_installed_tree_works_after_a_move)
+{
+    g_autofree char *build = program_path("..");
+    g_autofree char *prefix = test_path("first");
+    g_autofree char *moved = test_path("moved here");
+    g_auto(Outcome) installed = RUN("cmake", "--install", build, "--prefix", prefix);
+    assert_exit(installed, 0);
+    ck_assert_int_eq(rename(prefix, moved), 0);
+
+    g_autofree char *cubench = test_path("moved here/bin/cubench");
+    g_auto(Outcome) built = RUN(cubench, "build", "moved here/share/cubench/suite.cfg", "--arch", "90", "--dry-run");
+    assert_exit(built, 0);
+
+    g_auto(Outcome) linked = RUN("ldd", "moved here/libexec/cubench/cubench-worker");
+    assert_contains(linked.out, "moved here/libexec/cubench/libcupti.so");
+    g_auto(Outcome) own = RUN("ldd", cubench);
+    ck_assert(!strstr(own.out, "libcupti") && !strstr(own.out, "libcuda"));
+
+    g_auto(Outcome) before = CUBENCH("metrics", "dram", "--arch", "90");
+    g_auto(Outcome) after = RUN(cubench, "metrics", "dram", "--arch", "90");
+    assert_exit(after, before.exit_code);
+    ck_assert(g_str_equal(after.out, before.out));
+}
+END_TEST
+
+START_TEST(a_parent_project_gains_the_program_and_nothing_else)
+{
+    g_autofree char *source = source_path(".");
+    g_autofree char *define = g_strconcat("-DSOURCE=", source, NULL);
+    g_free(test_write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\n"
+                                        "project(parent C)\n"
+                                        "enable_testing()\n"
+                                        "add_subdirectory(\"${SOURCE}\" cubench)\n"
+                                        "add_custom_target(bench COMMAND cubench::cubench --version)\n"
+                                        "if(CMAKE_BUILD_TYPE OR TARGET cubench_support OR CPACK_GENERATOR)\n"
+                                        "    message(FATAL_ERROR \"cubench changed its parent\")\n"
+                                        "endif()\n"));
+    g_auto(Outcome) configured =
+        RUN("cmake", "-S", ".", "-B", "build", "-G", "Ninja", define, "-DCUDAToolkit_ROOT=" TOOLKIT_ROOT);
+    assert_exit(configured, 0);
+    g_auto(Outcome) steps = RUN("ninja", "-C", "build", "-t", "commands", "bench");
+    assert_contains(steps.out, "-o cubench/bin/cubench-worker");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_installed_tree_works_after_a_move);
+    tcase_add_test(tests, a_parent_project_gains_the_program_and_nothing_else);
+}
