@@ -1,0 +1,179 @@
+#include "bench/compile/batch.h"
+
+#include "bench/compile/builder.h"
+#include "bench/compile/product.h"
+#include "results/error.h"
+
+#include <sched.h>
+
+typedef struct {
+    Order order;
+    Build *build;
+    char *key;
+    Built built;
+    GError *error;
+} Task;
+
+struct Batch {
+    Run *run;
+    GPtrArray *tasks;       // Task.
+    GHashTable *by_recipe;  // recipe_spell()'s text -> Task.
+    GHashTable *toolchains; // The programs that were asked for -> Toolchain.
+    GString *spelling;
+};
+
+// What the compiling threads share.
+typedef struct {
+    Workspace *workspace;
+    GAsyncQueue *finished; // Task.
+} Crew;
+
+static void task_free(Task *task)
+{
+    order_release(&task->order);
+    built_release(&task->built);
+    g_clear_error(&task->error);
+    g_free(task->key);
+    g_free(task);
+}
+
+Batch *batch_new(Run *run)
+{
+    Batch *batch = g_new(Batch, 1);
+    *batch = (Batch){
+        .run = run,
+        .tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free),
+        .by_recipe = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .toolchains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)toolchain_free),
+        .spelling = g_string_new(NULL),
+    };
+    return batch;
+}
+
+void batch_free(Batch *batch)
+{
+    g_ptr_array_unref(batch->tasks);
+    g_hash_table_unref(batch->by_recipe);
+    g_hash_table_unref(batch->toolchains);
+    g_string_free(batch->spelling, TRUE);
+    g_free(batch);
+}
+
+Build *batch_add(Batch *batch, Recipe *recipe, Purpose purpose)
+{
+    if (!recipe)
+        return NULL;
+    recipe_spell(recipe, purpose, g_string_truncate(batch->spelling, 0));
+    Task *task = g_hash_table_lookup(batch->by_recipe, batch->spelling->str);
+    if (task) {
+        recipe_free(recipe);
+        return task->build;
+    }
+    task = g_new(Task, 1);
+    *task = (Task){.order = order_new(recipe, purpose), .build = run_add_build(batch->run)};
+    g_ptr_array_add(batch->tasks, task);
+    g_hash_table_insert(batch->by_recipe, g_strdup(batch->spelling->str), task);
+    return task->build;
+}
+
+static bool equip(Batch *batch, Order *order, Cache *cache, GError **error)
+{
+    const char *nvcc = order->recipe->nvcc, *host = order->host_compiler;
+    g_autofree char *key = g_strconcat(nvcc ? nvcc : "", "\n", host, NULL);
+    Toolchain *toolchain = g_hash_table_lookup(batch->toolchains, key);
+    if (!toolchain && (toolchain = toolchain_find(nvcc, host, cache, error)))
+        g_hash_table_insert(batch->toolchains, g_steal_pointer(&key), toolchain);
+    order->toolchain = toolchain;
+    return toolchain;
+}
+
+static void report(Monitor *monitor, size_t done, size_t total)
+{
+    if (monitor)
+        monitor->progress(monitor, "compiling", done, total);
+}
+
+// Roughly how long a build takes, against others.
+static guint weight(const Task *task)
+{
+    const Recipe *recipe = task->order.recipe;
+    return (order_is_shared_object(&task->order) ? 8U : 0U) + (recipe->lto ? 2U : 0U) + recipe->separable;
+}
+
+static gint longest_first(gconstpointer a, gconstpointer b)
+{
+    return (gint)weight(*(Task *const *)b) - (gint)weight(*(Task *const *)a);
+}
+
+static void work(gpointer data, gpointer shared)
+{
+    Task *task = data;
+    const Crew *crew = shared;
+    task->built = builder_run(&task->order, crew->workspace, &task->error);
+    g_async_queue_push(crew->finished, task);
+}
+
+// g_get_num_processors() of older GLibs counts those that a job scheduler withholds.
+static guint processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (guint)CPU_COUNT(&allowed) : g_get_num_processors();
+}
+
+static bool compile_missing(Batch *batch, GPtrArray *missing, Cache *cache, guint jobs, Monitor *monitor,
+                            GError **error)
+{
+    g_autoptr(Workspace) workspace = workspace_new(jobs, error);
+    if (!workspace)
+        return false;
+    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
+    Crew crew = {workspace, finished};
+    // The threads are its own, since a compiler dies with the thread that started it.
+    g_autoptr(GError) cause = NULL;
+    GThreadPool *pool = g_thread_pool_new(work, &crew, (gint)MIN(jobs, missing->len), TRUE, &cause);
+    bool sound = !cause || fail_with(error, EXIT_MACHINE, "cannot start %u compilers: %s; try a smaller --jobs", jobs,
+                                     cause->message);
+    g_ptr_array_sort(missing, longest_first);
+    report(monitor, 0, missing->len);
+    for (guint i = 0; sound && i < missing->len; i++)
+        g_thread_pool_push(pool, g_ptr_array_index(missing, i), NULL);
+    for (guint done = 1; sound && done <= missing->len; done++) {
+        Task *task = g_async_queue_pop(finished);
+        if (task->error) {
+            g_propagate_error(error, g_steal_pointer(&task->error));
+            sound = false;
+            break;
+        }
+        if (task->built.lasting)
+            cache_put(cache, task->key, task->built.product, &task->built.inputs);
+        product_unpack(task->built.product, &task->order, batch->run, task->build);
+        built_release(&task->built);
+        report(monitor, done, missing->len);
+    }
+    if (pool)
+        g_thread_pool_free(pool, TRUE, TRUE);
+    return sound;
+}
+
+bool batch_compile(Batch *batch, guint jobs, Monitor *monitor, GError **error)
+{
+    workspace_sweep();
+    g_autoptr(Cache) cache = cache_open(CACHE_BYTES);
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    for (guint i = 0; i < batch->tasks->len; i++) {
+        Task *task = g_ptr_array_index(batch->tasks, i);
+        if (!equip(batch, &task->order, cache, error))
+            return false;
+        task->key = order_key(&task->order);
+        g_autoptr(GVariant) product = cache_get(cache, task->key);
+        if (product)
+            product_unpack(product, &task->order, batch->run, task->build);
+        else
+            g_ptr_array_add(missing, task);
+    }
+    if (missing->len && !compile_missing(batch, missing, cache, jobs ? jobs : processors(), monitor, error))
+        return false;
+    if (cache_trouble(cache))
+        run_note(batch->run, "%s", cache_trouble(cache));
+    return true;
+}

@@ -1,0 +1,20 @@
+// Why a build failed, from what the compilers printed.
+#pragma once
+
+#include "bench/compile/order.h"
+#include "bench/compile/sources.h"
+
+// Whether ptxas or the linker found that a kernel needs more than the arch has.
+bool log_is_resource_error(const char *log);
+
+// Whether the same files would fail in the same way again, as they would not for a full disk or a killed compiler.
+bool log_is_lasting_error(const char *log);
+
+// Whether a whole-program build failed for something that separable compilation allows.
+bool log_needs_separable(const char *log, const Recipe *recipe);
+
+// The first errors of `log`, with a remedy where one is known. The caller frees it.
+char *diagnose(const Order *order, const Sources *sources, const char *log, bool separable);
+
+// Says that the sources have no such kernel, and lists those that they have. The caller frees it.
+char *explain_missing_kernel(const Sources *sources, const char *kernel);

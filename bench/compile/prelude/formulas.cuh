@@ -1,0 +1,115 @@
+// What `each` and `expect` run on.
+namespace cubench
+{
+// A buffer of 16-bit floats, read as floats: CUDA's own types are ambiguous beside other numbers.
+template <class T> struct View {
+    T *data;
+
+    template <class Index> __device__ float operator[](Index index) const
+    {
+        return (float)data[index];
+    }
+    __device__ float operator*() const
+    {
+        return (float)*data;
+    }
+    template <class Index> __device__ View operator+(Index offset) const
+    {
+        return {data + offset};
+    }
+    __device__ operator T *() const
+    {
+        return data;
+    }
+    template <class Other> __device__ explicit operator Other *() const
+    {
+        return (Other *)data;
+    }
+};
+
+template <class T> struct Seen {
+    using type = T;
+};
+template <class T> struct Seen<T *> {
+    using type = Choose<IsReal<T>::value && sizeof(T) == 2, View<T>, T *>;
+};
+template <class T> struct Seen<const T *> {
+    using type = Choose<IsReal<T>::value && sizeof(T) == 2, View<const T>, const T *>;
+};
+
+enum : long long {
+    WARP = 32,
+    THREADS = WARP * WARP,
+    // Up to this many elements, a block works on each. It is a constant so that no grid changes the order of additions.
+    FEW_ELEMENTS = 16384,
+};
+
+// Whether the block's threads are all at the same place in the same element. It is the block's own state, and not a
+// variable in scope, so that it is right in any lambda, wherever that was written.
+__device__ inline bool &together()
+{
+    __shared__ bool value;
+    return value;
+}
+
+__device__ inline void set_together(bool value)
+{
+    __syncthreads();
+    if (threadIdx.x == 0)
+        together() = value;
+    __syncthreads();
+}
+
+// Every thread gets the same total. The block has to meet again before the next call.
+template <class Total> __device__ Total block_total(Total share)
+{
+    __shared__ Total shares[THREADS], columns[WARP];
+    shares[threadIdx.x] = share;
+    __syncthreads();
+    if (threadIdx.x < WARP) {
+        Total column = 0;
+        for (int k = threadIdx.x; k < THREADS; k += WARP)
+            column += shares[k];
+        columns[threadIdx.x] = column;
+    }
+    __syncthreads();
+    Total total = 0;
+    for (int k = 0; k < WARP; k++)
+        total += columns[k];
+    return total;
+}
+
+template <class T>
+using Wide =
+    Choose<IsReal<T>::value, double, Choose<Kind<T>::letter == 'u' && sizeof(T) == 8, unsigned long long, long long>>;
+
+// A short sum is not split, which leaves the block together for any sum inside it.
+template <class Term> __device__ auto add_up(long long count, Term term) -> Wide<decltype(term(0))>
+{
+    using Total = Wide<decltype(term(0))>;
+    Total total = 0;
+    if (count < WARP || !together()) {
+        for (long long j = 0; j < count; j++)
+            total += as<Total>(term(j));
+        return total;
+    }
+    set_together(false);
+    for (long long j = threadIdx.x; j < count; j += THREADS)
+        total += as<Total>(term(j));
+    total = block_total(total);
+    set_together(true);
+    return total;
+}
+
+template <bool HasSum, class T, class Element> __device__ void evaluate(T *out, long long count, Element element)
+{
+    const bool shared = HasSum && count <= FEW_ELEMENTS;
+    const long long each = shared ? 1 : THREADS;
+    set_together(shared);
+    for (long long i = blockIdx.x * each + (shared ? 0 : threadIdx.x); i < count; i += gridDim.x * each) {
+        const T value = element(i);
+        if (!shared || threadIdx.x == 0)
+            out[i] = value;
+    }
+}
+} // namespace cubench

@@ -1,0 +1,224 @@
+#include "bench/compile/workspace.h"
+
+#include "results/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define FOLDER_PREFIX "cubench-compile-"
+
+struct Workspace {
+    char *folder;
+    int lock;     // On the folder, for as long as this process lives.
+    pid_t warden; // Leads the compilers' process group.
+    int lifeline; // A pipe to the warden.
+    GStrv environment;
+    sem_t processors;
+    gint folders;
+};
+
+bool path_is_plain(const char *path)
+{
+    return !path[strspn(path, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./+-")];
+}
+
+static const char *temporary_root(void)
+{
+    const char *root = g_get_tmp_dir();
+    return g_path_is_absolute(root) && path_is_plain(root) ? root : "/tmp";
+}
+
+static bool fail_to_write(const char *path, const char *cause, GError **error)
+{
+    return fail_with(error, EXIT_MACHINE,
+                     "cannot write the compiler's files in '%s': %s; free some space, or set TMPDIR", path, cause);
+}
+
+bool work_file_write(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    // Some GLibs do not truncate a file that they write in place.
+    unlink(path);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause) ||
+           fail_to_write(temporary_root(), cause->message, error);
+}
+
+static gint compare_paths(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *folder_list(const char *folder, const char *suffix)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        if (g_str_has_suffix(name, suffix))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+                        G_GNUC_UNUSED struct FTW *walk)
+{
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static int open_folder(const char *path)
+{
+    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+void workspace_sweep(void)
+{
+    g_autoptr(GDir) root = g_dir_open(temporary_root(), 0, NULL);
+    for (const char *name; root && (name = g_dir_read_name(root));) {
+        if (!g_pattern_match_simple(FOLDER_PREFIX "??????", name))
+            continue;
+        g_autofree char *path = g_build_filename(temporary_root(), name, NULL);
+        const int folder = open_folder(path);
+        if (folder < 0)
+            continue;
+        // A run's folder is private, which tells it from one that a person gave the same kind of name.
+        struct stat status;
+        if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & 077) &&
+            flock(folder, LOCK_EX | LOCK_NB) == 0)
+            folder_remove(path);
+        close(folder);
+    }
+}
+
+static bool claim_folder(Workspace *workspace, GError **error)
+{
+    // Another run may sweep the folder away before it is locked.
+    for (int attempt = 0; attempt < 8; attempt++) {
+        g_autofree char *path = g_build_filename(temporary_root(), FOLDER_PREFIX "XXXXXX", NULL);
+        if (!g_mkdtemp(path))
+            break;
+        const int lock = open_folder(path);
+        if (lock < 0)
+            continue;
+        flock(lock, LOCK_EX);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            workspace->folder = g_steal_pointer(&path);
+            workspace->lock = lock;
+            return true;
+        }
+        close(lock);
+    }
+    return fail_to_write(temporary_root(), g_strerror(errno), error);
+}
+
+// A parent's death signal reaches nvcc, but not the programs that nvcc starts. So they all join the group of a process
+// that kills it once the pipe from cubench closes, however that comes about.
+static bool start_warden(Workspace *workspace, GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_with(error, EXIT_MACHINE, "cannot start the compilers: %s", g_strerror(errno));
+    workspace->warden = fork();
+    if (workspace->warden == 0) {
+        char byte;
+        sigset_t signals;
+        sigfillset(&signals);
+        sigprocmask(SIG_BLOCK, &signals, NULL);
+        close(ends[1]);
+        if (setpgid(0, 0) != 0)
+            _exit(0);
+        while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
+            ;
+        kill(0, SIGKILL);
+    }
+    const int cause = errno;
+    close(ends[0]);
+    workspace->lifeline = ends[1];
+    if (workspace->warden < 0)
+        return fail_with(error, EXIT_MACHINE, "cannot start the compilers: %s", g_strerror(cause));
+    setpgid(workspace->warden, workspace->warden);
+    return true;
+}
+
+Workspace *workspace_new(guint jobs, GError **error)
+{
+    g_autoptr(Workspace) workspace = g_new(Workspace, 1);
+    *workspace = (Workspace){.lock = -1, .warden = -1, .lifeline = -1};
+    sem_init(&workspace->processors, 0, jobs);
+    if (!start_warden(workspace, error) || !claim_folder(workspace, error))
+        return NULL;
+    GStrv environment = g_environ_setenv(g_get_environ(), "TMPDIR", workspace->folder, TRUE);
+    environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
+    // Their words are on the command lines.
+    environment = g_environ_unsetenv(environment, "NVCC_PREPEND_FLAGS");
+    workspace->environment = g_environ_unsetenv(environment, "NVCC_APPEND_FLAGS");
+    return g_steal_pointer(&workspace);
+}
+
+void workspace_free(Workspace *workspace)
+{
+    if (workspace->warden > 0) {
+        kill(-workspace->warden, SIGKILL);
+        waitpid(workspace->warden, NULL, 0);
+    }
+    if (workspace->lifeline >= 0)
+        close(workspace->lifeline);
+    if (workspace->folder) {
+        folder_remove(workspace->folder);
+        close(workspace->lock);
+    }
+    sem_destroy(&workspace->processors);
+    g_strfreev(workspace->environment);
+    g_free(workspace->folder);
+    g_free(workspace);
+}
+
+char *workspace_folder(Workspace *workspace, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%d", workspace->folder, g_atomic_int_add(&workspace->folders, 1));
+    if (mkdir(path, 0700) == 0)
+        return g_steal_pointer(&path);
+    fail_to_write(temporary_root(), g_strerror(errno), error);
+    return NULL;
+}
+
+static void join_warden(gpointer data)
+{
+    const Workspace *workspace = data;
+    setpgid(0, workspace->warden);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+}
+
+bool workspace_run(Workspace *workspace, const char *folder, char **argv, GString *log)
+{
+    g_autofree char *printed = NULL;
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    while (sem_wait(&workspace->processors) != 0)
+        ;
+    const bool ran = g_spawn_sync(folder, argv, workspace->environment, G_SPAWN_DEFAULT, join_warden, workspace,
+                                  &printed, NULL, &status, &error);
+    sem_post(&workspace->processors);
+    g_string_append(log, printed ? printed : "");
+    if (!ran)
+        g_string_append_printf(log, "error: %s\n", error->message);
+    else if (WIFSIGNALED(status))
+        g_string_append_printf(log, "error: '%s' was ended by signal %d\n", argv[0], WTERMSIG(status));
+    return ran && status == 0;
+}
