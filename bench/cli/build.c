@@ -1,0 +1,52 @@
+// cubench build: compile every point, and store the code.
+#include "bench/cli/git.h"
+#include "bench/cli/output.h"
+#include "bench/cli/prepare.h"
+#include "bench/cli/table.h"
+
+static ExitCode execute(const Arguments *arguments, GError **error)
+{
+    g_autoptr(SuiteFile) suite = suite_file_load(suite_operand(arguments), error);
+    g_autoptr(Run) run = run_new();
+    g_autoptr(Worker) worker = NULL;
+    int64_t native_cc = 0;
+    if (!suite || !prepare_check_metrics(suite, error) ||
+        !prepare_plan(suite, arguments, &worker, run, &native_cc, error))
+        return EXIT_BAD_INPUT;
+    if (worker)
+        worker_dismiss(worker);
+    if (arguments->dry_run) {
+        prepare_print_points(run);
+        return EXIT_PASSED;
+    }
+
+    g_autoptr(GitQuery) git = git_query_start(suite_operand(arguments));
+    g_auto(Output) output = {0};
+    prepare_provenance(arguments, run);
+    if (!output_claim(&output, arguments, run, suite_file_name(suite), error) ||
+        !prepare_code(suite, arguments, native_cc, &output.monitor, run, error))
+        return EXIT_BAD_INPUT;
+    git_query_finish(git, run);
+    if (!output_save(&output, error))
+        return EXIT_MACHINE;
+
+    table_print(run, arguments->verbose, stdout);
+    fflush(stdout);
+    if (!arguments->quiet)
+        fprintf(stderr, "results: %s\n", output.path);
+    return run_failed(run) ? EXIT_FAILED : EXIT_PASSED;
+}
+
+const Command build_command = {
+    .name = "build",
+    .operands = "[SUITE.cfg]",
+    .summary = "Compile every point, and store its code, registers, spills and shared memory",
+    .most_files = 1,
+    .options = (const OptionId[]){OPTION_OUTPUT, OPTION_FORCE, OPTION_ARCH, OPTION_BENCH, OPTION_VARIANT, OPTION_SET,
+                                  OPTION_DEVICE, OPTION_JOBS, OPTION_DRY_RUN, OPTION_QUIET, OPTION_VERBOSE, OPTION_END},
+    .execute = execute,
+    .details =
+        "With --arch it needs no GPU. 'cubench run' measures the file later, on a machine that needs no nvcc, and "
+        "it serves as a baseline. The suite is suite.cfg unless another is named.",
+    .example = "build suite.cfg --arch 90 -o built.h5",
+};

@@ -1,0 +1,78 @@
+#include "bench/cli/output.h"
+
+#include "bench/cli/interrupt.h"
+#include "results/report/report.h"
+#include "results/store/store.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+// Saving takes at most a twentieth of a run.
+enum { SAVE_INTERVAL_US = 5000000, SAVE_SHARE = 20 };
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void on_progress(Monitor *monitor, const char *stage, size_t done, size_t total)
+{
+    Output *output = (Output *)monitor;
+    output->progress.monitor.progress(&output->progress.monitor, stage, done, total);
+    // A failure now may pass, and the last save reports one that does not.
+    if (output->due_us && g_get_monotonic_time() >= output->due_us)
+        output_save(output, NULL);
+}
+
+bool output_claim(Output *output, const Arguments *arguments, const Run *run, const char *suite_name, GError **error)
+{
+    *output = (Output){{on_progress}, progress_init(arguments->quiet), .run = run};
+    if (same_file(arguments->output, arguments->files[0]) || same_file(arguments->output, arguments->against))
+        return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name with -o",
+                         arguments->output);
+    output->path = store_claim(arguments->output, suite_name, arguments->force, error);
+    interrupt_guard(output->path);
+    return output->path;
+}
+
+void output_release(Output *output)
+{
+    progress_clear(&output->progress);
+    interrupt_guard(NULL);
+    if (output->path)
+        store_unclaim(output->path);
+    g_clear_pointer(&output->path, g_free);
+}
+
+void output_keep_saved(Output *output)
+{
+    output->due_us = g_get_monotonic_time() + SAVE_INTERVAL_US;
+    interrupt_defer();
+}
+
+bool output_save(Output *output, GError **error)
+{
+    const gint64 start_us = g_get_monotonic_time();
+    const bool saved = store_save(output->run, output->path, error);
+    const gint64 end_us = g_get_monotonic_time();
+    output->due_us = end_us + MAX(SAVE_INTERVAL_US, SAVE_SHARE * (end_us - start_us));
+    return saved;
+}
+
+void output_report(const Output *output, bool force)
+{
+    const int stem = (int)(strlen(output->path) - (g_str_has_suffix(output->path, ".h5") ? strlen(".h5") : 0));
+    g_autofree char *path = g_strdup_printf("%.*s.html", stem, output->path);
+    g_autofree char *label = g_path_get_basename(output->path);
+    g_autofree char *quoted = g_shell_quote(output->path);
+    g_autoptr(GError) error = NULL;
+    if (!force && g_file_test(path, G_FILE_TEST_EXISTS))
+        fail_with(&error, EXIT_BAD_INPUT, "'%s' exists", path);
+    else if (report_write(&output->run, (const char *const *)&label, 1, path, &error) && output->progress.stream)
+        fprintf(stderr, "report:  %s\n", path);
+    if (error)
+        fprintf(stderr, "no report: %s\n'cubench report %s' writes it later\n", error->message, quoted);
+}

@@ -1,0 +1,27 @@
+// From a suite to a compiled run: the steps that the commands which take a suite share.
+#pragma once
+
+#include "bench/cli/command.h"
+#include "bench/measure/worker.h"
+#include "bench/monitor.h"
+
+// The suite that a command was given, or suite.cfg.
+const char *suite_operand(const Arguments *arguments);
+
+// Whether each word of the suite's `metrics` keys could name some.
+bool prepare_check_metrics(const SuiteFile *suite, GError **error);
+
+// Expands the suite for the compute capability of `*worker`'s GPU if it needs one, starting the worker if that is NULL.
+// The suite's own errors come before the lack of a GPU. `*native_cc` stays 0 if no GPU was asked.
+bool prepare_plan(const SuiteFile *suite, const Arguments *arguments, Worker **worker, Run *run, int64_t *native_cc,
+                  GError **error);
+
+// Compiles the points and checks their launches against the kernels' signatures.
+bool prepare_code(const SuiteFile *suite, const Arguments *arguments, int64_t native_cc, Monitor *monitor, Run *run,
+                  GError **error);
+
+// Records when and how the run was made.
+void prepare_provenance(const Arguments *arguments, Run *run);
+
+// What --dry-run prints.
+void prepare_print_points(const Run *run);

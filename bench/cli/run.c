@@ -1,0 +1,212 @@
+// cubench run: compile, check, time, count, store and show.
+#include "bench/cli/git.h"
+#include "bench/cli/interrupt.h"
+#include "bench/cli/output.h"
+#include "bench/cli/prepare.h"
+#include "bench/cli/replay.h"
+#include "bench/cli/table.h"
+#include "bench/cli/verdict.h"
+#include "bench/measure/measure.h"
+#include "cupti/sets.h"
+
+#include <math.h>
+
+// What one `run` holds from start to end.
+typedef struct {
+    const Arguments *arguments;
+    bool stored; // It replays a results file.
+    Loaded side, base;
+    GStrv metrics, gated_metrics;
+    Worker *worker;
+    Output output;
+} Session;
+
+static void session_release(Session *session)
+{
+    output_release(&session->output);
+    g_clear_pointer(&session->worker, worker_free);
+    loaded_release(&session->side);
+    loaded_release(&session->base);
+    g_strfreev(session->metrics);
+    g_strfreev(session->gated_metrics);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_release)
+
+static Measurement measurement_of(Session *session)
+{
+    return (Measurement){{session->side.run, session->side.suite},
+                         {session->base.run, session->base.suite},
+                         session->arguments->measure_all,
+                         (const char *const *)session->metrics,
+                         (const char *const *)session->gated_metrics,
+                         &session->output.monitor};
+}
+
+// A script that passes these believes that it is gating.
+static bool check_gate_options(const Arguments *arguments, GError **error)
+{
+    const GateOptions *gate = &arguments->gate;
+    if (arguments->against)
+        return verdict_options_check(arguments, error);
+    const char *option = !isnan(gate->threshold)  ? "--threshold"
+                         : gate->accepts          ? "--accept"
+                         : gate->metrics          ? "--gate-metric"
+                         : arguments->junit       ? "--junit"
+                         : arguments->measure_all ? "--measure-all"
+                                                  : NULL;
+    if (arguments->format)
+        return fail_with(error, EXIT_BAD_INPUT,
+                         "--format shapes a verdict and needs --against; 'cubench export' gives a run's points");
+    return !option || fail_with(error, EXIT_BAD_INPUT, "%s needs a baseline; name one with --against", option);
+}
+
+static bool check_metrics(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    if (arguments->metrics)
+        session->metrics = g_strsplit(*arguments->metrics ? arguments->metrics : " ", ",", -1);
+    for (char **word = session->metrics; word && *word; word++)
+        if (!metric_word_check(g_strstrip(*word), error))
+            return false;
+    session->gated_metrics = gate_metric_names(&arguments->gate);
+    for (char **word = session->gated_metrics; *word; word++)
+        if (!metric_word_check(*word, error))
+            return false;
+    return prepare_check_metrics(session->side.suite, error);
+}
+
+// Reads all input, so that what is wrong with it shows before any work.
+static bool load(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    const char *path = suite_operand(arguments);
+    if (!check_gate_options(arguments, error))
+        return false;
+    session->stored = is_results_file(path);
+    if (session->stored && !replay_load(path, arguments, &session->side, error))
+        return false;
+    if (!session->stored)
+        session->side = (Loaded){run_new(), suite_file_load(path, error)};
+    return session->side.suite && check_metrics(session, error) &&
+           (!arguments->against || baseline_is_commit(arguments->against) ||
+            baseline_load(arguments, &session->base, error));
+}
+
+// The worker makes its context, and prepares the counters, while nvcc runs.
+static bool start_worker(Session *session, GError **error)
+{
+    const Measurement measurement = measurement_of(session);
+    g_auto(GStrv) counters = measurement_counters(&measurement);
+    session->worker = worker_start(session->arguments->device, (const char *const *)counters, interrupt_flag(), error);
+    return session->worker;
+}
+
+static bool compile(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    const Loaded side = session->side;
+    Monitor *monitor = &session->output.monitor;
+    Device device = {0};
+    g_autoptr(GitQuery) git = session->stored ? NULL : git_query_start(suite_operand(arguments));
+    if (!worker_device(session->worker, side.run, &device, error) ||
+        !output_claim(&session->output, arguments, side.run, suite_file_name(side.suite), error))
+        return false;
+    prepare_provenance(arguments, side.run);
+    if (!session->stored && !prepare_code(side.suite, arguments, device.cc, monitor, side.run, error))
+        return false;
+    if (git)
+        git_query_finish(git, side.run);
+    return !arguments->against || session->base.run ||
+           baseline_build(arguments, side.run, device.cc, monitor, &session->base, error);
+}
+
+// Whatever stops the measuring, what has been measured is saved and shown. That is then `*trouble`.
+static bool measure(Session *session, GError **trouble, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    Run *run = session->side.run;
+    if (arguments->against) {
+        run->baseline = run_text(run, arguments->against);
+        gate_begin(run, session->base.run, &arguments->gate);
+    }
+    output_keep_saved(&session->output);
+    const Measurement measurement = measurement_of(session);
+    measure_run(&measurement, session->worker, trouble);
+    worker_dismiss(session->worker);
+    progress_clear(&session->output.progress);
+    if (arguments->against)
+        gate_finish(run, session->base.run, &arguments->gate);
+    return output_save(&session->output, error);
+}
+
+static ExitCode show(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    const Run *run = session->side.run;
+    ExitCode code = run_failed(run) ? EXIT_FAILED : EXIT_PASSED;
+    if (!arguments->format || g_str_equal(arguments->format, "table")) {
+        table_print(run, arguments->verbose, stdout);
+        if (arguments->against)
+            putchar('\n');
+    }
+    if (arguments->against)
+        code = verdict_report(run, arguments, error);
+    fflush(stdout);
+    if (!arguments->quiet)
+        fprintf(stderr, "results: %s\n", session->output.path);
+    return code;
+}
+
+static ExitCode execute(const Arguments *arguments, GError **error)
+{
+    g_auto(Session) session = {.arguments = arguments};
+    int64_t native_cc = 0;
+    if (!load(&session, error) || (!arguments->dry_run && !start_worker(&session, error)) ||
+        (!session.stored &&
+         !prepare_plan(session.side.suite, arguments, &session.worker, session.side.run, &native_cc, error)))
+        return EXIT_BAD_INPUT;
+    if (arguments->dry_run) {
+        prepare_print_points(session.side.run);
+        return EXIT_PASSED;
+    }
+
+    g_autoptr(GError) trouble = NULL;
+    if (!compile(&session, error))
+        return EXIT_BAD_INPUT;
+    const bool saved = measure(&session, &trouble, error);
+    if (saved && *interrupt_flag()) {
+        fprintf(stderr, "interrupted; what was measured is in %s\n", session.output.path);
+        interrupt_resume();
+    }
+    if (!saved) {
+        // The times exist nowhere else.
+        table_print(session.side.run, arguments->verbose, stdout);
+        return EXIT_MACHINE;
+    }
+    interrupt_guard(NULL);
+    const ExitCode code = show(&session, error);
+    if (!arguments->no_report)
+        output_report(&session.output, arguments->force);
+    if (trouble && !*error)
+        g_propagate_error(error, g_steal_pointer(&trouble));
+    return code;
+}
+
+const Command run_command = {
+    .name = "run",
+    .operands = "[SUITE.cfg | FILE.h5]",
+    .summary = "Compile, check and time every point, read its counters, and store the results",
+    .most_files = 1,
+    .options =
+        (const OptionId[]){OPTION_OUTPUT,    OPTION_FORCE,   OPTION_ARCH,        OPTION_BENCH,   OPTION_VARIANT,
+                           OPTION_SET,       OPTION_METRICS, OPTION_DEVICE,      OPTION_JOBS,    OPTION_NO_REPORT,
+                           OPTION_DRY_RUN,   OPTION_QUIET,   OPTION_VERBOSE,     OPTION_AGAINST, OPTION_MEASURE_ALL,
+                           OPTION_THRESHOLD, OPTION_ACCEPT,  OPTION_GATE_METRIC, OPTION_FORMAT,  OPTION_JUNIT,
+                           OPTION_END},
+    .execute = execute,
+    .details =
+        "The suite is suite.cfg unless another is named. Given a results file, it measures the code in that file "
+        "anew and needs no nvcc; that runs the file's code, so trust it as you would a program. With --against "
+        "it times the baseline's code beside the new code and gives the gate's verdict.",
+    .example = "run suite.cfg --bench triad --set n=1Mi",
+};

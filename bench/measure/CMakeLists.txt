@@ -1,0 +1,1 @@
+cubench_module(measure cubench_protocol cubench_suite cubench_gate cubench_results)

@@ -1,0 +1,11 @@
+// The checks of an open problem. Rivals that fail them drop out.
+#pragma once
+
+#include "bench/measure/problem.h"
+
+// Before timing: each rival against its truth or the majority, and each baseline against the point that it is paired
+// with. This also finds what a sample costs, and whether the problem has to be timed in a stream.
+bool check_before(Problem *problem, GError **error);
+
+// After timing, by the path that timed them. Sets `*spoilt` if a rival damaged the data that the others were timed on.
+bool check_after(Problem *problem, bool *spoilt, GError **error);

@@ -1,0 +1,15 @@
+// Jobs as the worker's requests have them.
+#pragma once
+
+#include "bench/measure/problem.h"
+
+// The `buffers` and `points` of an `open`, for the rivals in play; those with equal keys share a buffer. Sets each
+// rival's `buffers`, and adds to `blobs`, hash -> GBytes, all that their checks will need.
+json_t *describe_problem(Problem *problem, GHashTable *blobs);
+
+// The `outputs` and `formulas` of a rival's truth, and the `reference` that may be added to it, or NULL.
+json_t *describe_truth(const Rival *rival);
+json_t *describe_reference(const Rival *rival);
+
+// Whether a buffer holds a point's answer.
+bool is_output(const JobBuffer *buffer);

@@ -1,0 +1,28 @@
+// From machine code to checked times and counters.
+#pragma once
+
+#include "bench/measure/worker.h"
+#include "bench/monitor.h"
+#include "bench/suite/suite.h"
+
+// A run with the suite that it came from.
+typedef struct {
+    Run *run;
+    const SuiteFile *suite;
+} Side;
+
+typedef struct {
+    Side side;
+    Side base;        // In a gated run, which gate_begin() has matched; else empty.
+    bool measure_all; // Pair a point even if its code, launch and data are the baseline's.
+    // The words of --metrics, in place of the suite's, or NULL; and those that the gate needs besides.
+    const char *const *metrics, *const *gated_metrics;
+    Monitor *monitor; // At each call the run is fit to be saved.
+} Measurement;
+
+// The counters that a measurement may read, for worker_start(). The caller frees them.
+GStrv measurement_counters(const Measurement *measurement);
+
+// Checks and times every point that is `built`, on the worker's GPU, and then reads their metrics. A point's failure
+// is its status. If this fails, the run still holds what was measured.
+bool measure_run(const Measurement *measurement, Worker *worker, GError **error);

@@ -1,0 +1,64 @@
+// One problem on its way through a worker.
+#pragma once
+
+#include "bench/measure/measure.h"
+#include "bench/suite/job.h"
+
+typedef struct Rival Rival;
+
+struct Rival {
+    guint id; // Its index, which the worker knows it by.
+    Run *run;
+    Point *point;
+    Job *job;       // NULL if the point cannot run.
+    Rival *partner; // A paired point and its baseline have each other.
+    bool is_base;
+
+    json_t *buffers; // For each of its job's buffers, the index among the problem's.
+    json_t *truth;   // What it is checked against.
+    json_t *classes; // For each of the truth's outputs, the class of its answer, or ANY_CLASS.
+    double cost_ns;  // Of a sample.
+};
+
+typedef struct {
+    const Measurement *measurement;
+    Worker *worker;
+    guint device;      // Index in the run's devices.
+    Status waiting;    // The status of the points that are still in play: `built` for timing, `ok` for counting.
+    GPtrArray *rivals; // Rival; the baseline's come last.
+    GArray *timeouts_s;
+    bool in_stream;
+    GPtrArray *at_stake; // Rival: those that a fault in a truth would cost, or NULL for all.
+} Problem;
+
+// Evaluates the jobs of those `points` whose status is `waiting`. It has no baseline's points yet.
+Problem *problem_new(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
+                     Status waiting);
+void problem_free(Problem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
+
+// Adds the baseline of one of its points, with the job that it takes, which may be NULL.
+void problem_add_base(Problem *problem, Rival *partner, Job *job);
+
+Device *problem_device(const Problem *problem);
+
+// Whether the rival is still to be worked on.
+bool problem_has_in_play(const Problem *problem, const Rival *rival);
+
+// A new array of the rivals in play.
+GPtrArray *problem_in_play(const Problem *problem);
+
+// Has the worker make the buffers and load the rivals in play. While timing, those that cannot run drop out.
+bool problem_open(Problem *problem, GError **error);
+
+// Sends a request of that kind, and takes `members`, the rest of it.
+json_t *problem_ask(Problem *problem, const char *kind, json_t *members, GError **error);
+
+void rival_fail(Rival *rival, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// If a worker's answer for one point is a failure, makes it the rival's and returns true.
+bool rival_take_failure(Rival *rival, const json_t *answer);
+
+#define EACH_RIVAL(rival, array)                                                                                       \
+    for (Rival **rival##_at = (Rival **)(array)->pdata, *rival = NULL;                                                 \
+         (array)->len && rival##_at < (Rival **)(array)->pdata + (array)->len && (rival = *rival##_at); rival##_at++)

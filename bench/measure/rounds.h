@@ -1,0 +1,8 @@
+// The timing of an open, checked problem.
+#pragma once
+
+#include "bench/measure/problem.h"
+
+// Samples the rivals in play in shuffled rounds, each until it is precise enough and each pair until the gate has
+// decided. The points gain their samples and times, and the run its rounds.
+bool rounds_take(Problem *problem, GError **error);

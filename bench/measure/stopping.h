@@ -1,0 +1,16 @@
+// When a point has enough samples.
+#pragma once
+
+#include "bench/suite/job.h"
+
+typedef struct {
+    guint count;
+    Estimate time_ns;
+    double cost_ns; // What one more sample takes, with its flush.
+} Standing;
+
+// How many samples the point should have before it is judged again; its `count` if it is done.
+guint samples_wanted(const Stopping *stopping, Standing standing);
+
+// The same for a pair that the gate has not decided, and whose next look needs `rounds`.
+guint pair_rounds_wanted(const Stopping *stopping, Standing standing, guint rounds);

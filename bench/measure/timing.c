@@ -1,0 +1,169 @@
+#include "bench/measure/timing.h"
+
+#include "bench/measure/checks.h"
+#include "bench/measure/describe.h"
+#include "bench/measure/rounds.h"
+#include "results/gate/gate.h"
+
+#include <math.h>
+
+static void call_changed(Run *run, Comparison *comparison, const char *why)
+{
+    comparison->verdict = VERDICT_CHANGED;
+    comparison->why = run_text(run, why);
+}
+
+// Gives a point its baseline as a rival, unless there is no need or no way to time them together.
+static void pair_up(Problem *problem, Rival *rival)
+{
+    const Measurement *measurement = problem->measurement;
+    Comparison *comparison = rival->point->comparison;
+    Point *base = comparison ? comparison->base : NULL;
+    if (!base || !base->build || base->build->status != STATUS_BUILT)
+        return;
+    const Status stored = base->status;
+    base->status = STATUS_BUILT;
+    g_autoptr(Job) job = job_new(measurement->base.suite, measurement->base.run, base, problem_device(problem));
+    if (!job) {
+        g_array_set_size(base->samples, 0);
+        problem_add_base(problem, rival, NULL);
+    } else if (rival->job && g_strcmp0(base->data_key, rival->point->data_key) != 0) {
+        base->status = stored;
+        call_changed(rival->run, comparison, "its buffers differ from the baseline's in type, count or contents");
+    } else if (rival->job && !measurement->measure_all && gate_identical(rival->point, base)) {
+        base->status = stored;
+        comparison->verdict = VERDICT_SAME;
+    } else {
+        point_reset(base);
+        problem_add_base(problem, rival, g_steal_pointer(&job));
+    }
+}
+
+static void forget_samples(Point *point)
+{
+    g_array_set_size(point->samples, 0);
+    point->time_ns = (Estimate){NAN, NAN, NAN};
+    point->disturbance = NULL;
+}
+
+static void fail_all(const Problem *problem, const GPtrArray *rivals, const GError *fault, const char *place)
+{
+    EACH_RIVAL (rival, rivals)
+        if (problem_has_in_play(problem, rival))
+            rival_fail(rival, (Status)fault->code, "%s: %s", place, fault->message);
+}
+
+// Makes a fault cost the points that caused it. One that no point caused is forgiven once.
+static void blame(Problem *problem, const GError *fault, bool *forgiven)
+{
+    const uint64_t mark = worker_fault_mark(problem->worker);
+    g_autoptr(GPtrArray) at_stake = g_steal_pointer(&problem->at_stake);
+    Rival *marked = mark_point(mark) < problem->rivals->len ? problem->rivals->pdata[mark_point(mark)] : NULL;
+    const Activity activity = mark_activity(mark);
+    if (activity == ACTIVITY_TRUTH)
+        fail_all(problem, at_stake ? at_stake : problem->rivals, fault,
+                 at_stake ? "in its 'expect' or 'reference'" : "in an 'each' fill");
+    else if (activity != ACTIVITY_OWN && marked && problem_has_in_play(problem, marked))
+        rival_fail(marked, (Status)fault->code, "%s", fault->message);
+    else if (*forgiven)
+        fail_all(problem, problem->rivals, fault, "between launches");
+    else
+        *forgiven = true;
+}
+
+static bool has_rivals_in_play(const Problem *problem)
+{
+    g_autoptr(GPtrArray) rivals = problem_in_play(problem);
+    return rivals->len;
+}
+
+// Rivals are timed together, so when one spoils the rounds, the rest start again.
+static bool measure_rivals(Problem *problem, GError **error)
+{
+    Run *run = problem->measurement->side.run;
+    const guint rounds_before = run->rounds->len;
+    for (bool forgiven = false; has_rivals_in_play(problem);) {
+        g_autoptr(GError) trouble = NULL;
+        bool spoilt = false;
+        if (problem_open(problem, &trouble) && check_before(problem, &trouble) && rounds_take(problem, &trouble) &&
+            check_after(problem, &spoilt, &trouble) && !spoilt)
+            return true;
+        g_array_set_size(run->rounds, rounds_before);
+        EACH_RIVAL (rival, problem->rivals) {
+            forget_samples(rival->point);
+            if (rival->is_base)
+                rival->partner->point->comparison->verdict = VERDICT_UNDECIDED;
+        }
+        if (trouble && trouble->domain != WORKER_FAULT) {
+            g_propagate_error(error, g_steal_pointer(&trouble));
+            return false;
+        }
+        if (trouble)
+            blame(problem, trouble, &forgiven);
+    }
+    return true;
+}
+
+// The peak that applies is that of the widest floats among the outputs. Narrower ones may use tensor cores.
+static double peak_flops_of(const Job *job, const Device *device)
+{
+    Scalar widest = SCALAR_BOOL;
+    Scalar narrowest = SCALAR_DOUBLE;
+    for (guint i = 0; i < job->buffers->len; i++) {
+        const JobBuffer *buffer = &g_array_index(job->buffers, JobBuffer, i);
+        if (is_output(buffer))
+            widest = MAX(widest, buffer->scalar);
+        if (scalar_is_float(buffer->scalar))
+            narrowest = MIN(narrowest, buffer->scalar);
+    }
+    if (narrowest < SCALAR_FLOAT || widest < SCALAR_FLOAT)
+        return NAN;
+    return widest == SCALAR_DOUBLE ? device->peak_fp64_flops : device->peak_fp32_flops;
+}
+
+static void conclude_point(const Problem *problem, Rival *rival)
+{
+    Point *point = rival->point;
+    point->device = rival->is_base ? 0 : problem->device;
+    if (point->status != STATUS_BUILT || !point->samples->len) {
+        forget_samples(point);
+        g_array_set_size(point->answers, 0);
+        return;
+    }
+    point->status = STATUS_OK;
+    point->timed = problem->in_stream ? TIMED_STREAM : TIMED_GRAPH;
+    point->peak_flops = peak_flops_of(rival->job, problem_device(problem));
+}
+
+static void conclude_comparison(const Rival *rival, GHashTable *paired)
+{
+    const Point *point = rival->point;
+    Comparison *comparison = point->comparison;
+    Point *base = comparison->base;
+    if (!rival->partner) {
+        // What identical code cannot do here, the baseline could not either.
+        if (comparison->verdict == VERDICT_SAME && point->status == STATUS_INFEASIBLE)
+            base->status = STATUS_INFEASIBLE;
+    } else if (point->status == STATUS_OK && base->status == STATUS_OK) {
+        g_hash_table_add(paired, base);
+    } else if (point->status == STATUS_OK) {
+        g_autofree char *why = g_strdup_printf("the baseline is %s here: %s", status_names[base->status], base->reason);
+        call_changed(rival->run, comparison, why);
+    }
+}
+
+bool timing_measure(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
+                    GHashTable *paired, GError **error)
+{
+    g_autoptr(Problem) problem = problem_new(measurement, worker, device, points, STATUS_BUILT);
+    for (guint i = 0, count = problem->rivals->len; i < count; i++)
+        pair_up(problem, g_ptr_array_index(problem->rivals, i));
+    if (!measure_rivals(problem, error))
+        return false;
+    EACH_RIVAL (rival, problem->rivals)
+        conclude_point(problem, rival);
+    EACH_RIVAL (rival, problem->rivals)
+        if (!rival->is_base && rival->point->comparison && rival->point->comparison->base)
+            conclude_comparison(rival, paired);
+    return true;
+}

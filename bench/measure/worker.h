@@ -1,0 +1,47 @@
+// A worker process, watched from outside: a kernel's fault poisons its whole process, and a hung one can only be
+// killed.
+#pragma once
+
+#include "bench/protocol/channel.h"
+#include "bench/protocol/mark.h"
+#include "results/error.h"
+#include "results/record.h"
+
+#include <signal.h>
+
+// The worker has died or was killed. The code is STATUS_CRASHED or STATUS_TIMEOUT, and the next request starts another.
+#define WORKER_FAULT worker_fault_quark()
+GQuark worker_fault_quark(void);
+
+typedef struct Worker Worker;
+
+// The path of cubench-worker: $CUBENCH_WORKER, or where it lies from this program. The caller frees it.
+char *worker_path(GError **error);
+
+// Starts a worker and returns at once. `metrics` are the counters that it may be asked for, or NULL. Once `*stop` is
+// set, waiting for it ends with an error.
+Worker *worker_start(int device, const char *const *metrics, const volatile sig_atomic_t *stop, GError **error);
+
+// Tells the process to end, and returns at once: a context takes a while to go, which worker_free() waits for.
+void worker_dismiss(const Worker *worker);
+
+void worker_free(Worker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
+
+// Waits for the GPU's facts, whose strings `run` will own. With no GPU the error is EXIT_MACHINE.
+bool worker_device(Worker *worker, Run *run, Device *device, GError **error);
+
+// Ends the process, so that the next request has a fresh one. Returns false if it was fresh.
+bool worker_renew(Worker *worker);
+
+// Makes the worker hold exactly these blobs, hash -> GBytes, once it has the `open` whose `keep` this returns.
+json_t *worker_give_blobs(Worker *worker, GHashTable *blobs, GError **error);
+
+// Sends a request, which it takes, and waits for the answer. `timeouts_s` has a double for each of the open points.
+json_t *worker_ask(Worker *worker, json_t *request, const GArray *timeouts_s, GError **error);
+
+// Whether it has been told to stop; if so, that is the error.
+bool worker_stopped(const Worker *worker, GError **error);
+
+// What the worker was doing at its last fault.
+uint64_t worker_fault_mark(const Worker *worker);

@@ -1,0 +1,49 @@
+// How cubench and its worker talk: JSON messages, each with optional raw bytes, on a socket of their own.
+//
+// The worker speaks first, with the GPU's facts. Then it answers each request but `blob` with one message.
+//
+//   blob    Keep these bytes under `hash`.
+//   open    Make a problem's `buffers` and load its `points`. Blobs that are not in `keep` are forgotten.
+//   check   Launch `points` once each, and compare their outputs with `truth` or with each other's.
+//   time    Take the samples that `graphs` lists.
+//   audit   Look for damage to the inputs and guards, and mend it.
+//   trace   List the kernels behind `points`.
+//   count   Read the `metrics` of `points`.
+//   energy  Measure the energy of `point`.
+//
+// Two answers may stand for any other. {"error", "code"} is a request refused; {"fault"} is the worker's last word.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// The descriptors that a worker starts with.
+enum { CHANNEL_FD = 3, MARK_FD = 4 };
+
+// In `graphs`, a sample with nothing between its stamps.
+enum { EMPTY_SAMPLE = -1 };
+
+// In a check, an output that may give any answer, which then founds a new class of answers if it must.
+enum { ANY_CLASS = -1 };
+
+// `bytes` may be NULL. Returns false if the other side has gone.
+bool channel_send(int fd, const json_t *message, GBytes *bytes);
+
+// Returns an object, or NULL if the other side has gone or sent something else. Without `bytes`, none may come.
+json_t *channel_receive(int fd, GBytes **bytes);
+
+// A message's members. One that is absent, or of another type, is 0, NAN, NULL or false.
+int64_t member_integer(const json_t *object, const char *name);
+double member_real(const json_t *object, const char *name);
+const char *member_text(const json_t *object, const char *name);
+bool member_flag(const json_t *object, const char *name);
+
+// A JSON string of any text, or null for NULL.
+json_t *json_text(const char *text);
+
+// Loops over the items of an array.
+#define EACH_ITEM(item, array)                                                                                         \
+    for (size_t item##_index = 0, item##_go = 1; item##_go && item##_index < json_array_size(array); item##_index++)   \
+        for (json_t *item = (item##_go = 0, json_array_get(array, item##_index)); !item##_go; item##_go = 1)

@@ -1,0 +1,158 @@
+#include "bench/worker/code.h"
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+static void module_free(Module *module)
+{
+    if (module->library)
+        cudaLibraryUnload(module->library);
+    g_free(module);
+}
+
+void code_init(Code *code)
+{
+    code->blobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    code->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)module_free);
+}
+
+void code_add_blob(Code *code, const char *hash, GBytes *bytes)
+{
+    g_hash_table_insert(code->blobs, g_strdup(hash), g_bytes_ref(bytes));
+}
+
+GBytes *code_blob(const Code *code, const char *hash)
+{
+    return g_hash_table_lookup(code->blobs, hash);
+}
+
+static gboolean is_not_kept(gpointer hash, G_GNUC_UNUSED gpointer bytes, gpointer keep)
+{
+    return !json_object_get(keep, hash);
+}
+
+// A shared object stays: its CUDA runtime shares the context, and is not made to be unloaded.
+static gboolean is_unwanted(G_GNUC_UNUSED gpointer id, gpointer value, G_GNUC_UNUSED gpointer data)
+{
+    Module *module = value;
+    const bool unwanted = !module->wanted && module->library;
+    module->wanted = false;
+    return unwanted;
+}
+
+void code_keep(Code *code, const json_t *keep)
+{
+    g_hash_table_foreach_remove(code->blobs, is_not_kept, (json_t *)keep);
+    g_hash_table_foreach_remove(code->modules, is_unwanted, NULL);
+}
+
+// The driver copies the image. It loads lazily, and asking for a kernel's attributes makes it try.
+static cudaError_t load_image(Module *module, const char *image)
+{
+    cudaError_t result = cudaLibraryLoadData(&module->library, image, NULL, NULL, 0, NULL, NULL, 0);
+    cudaKernel_t kernel = NULL;
+    struct cudaFuncAttributes attributes;
+    if (result == cudaSuccess)
+        result = cudaLibraryEnumerateKernels(&kernel, 1, module->library);
+    if (result == cudaSuccess && kernel)
+        result = cudaFuncGetAttributes(&attributes, kernel);
+    if (result != cudaSuccess) {
+        g_clear_pointer(&module->library, cudaLibraryUnload);
+        cudaGetLastError();
+    }
+    return result;
+}
+
+static char *ptx_text(const Code *code, const json_t *hash)
+{
+    size_t length = 0;
+    const char *text = g_bytes_get_data(code_blob(code, json_string_value(hash)), &length);
+    return g_strndup(text, length);
+}
+
+// The worker is not linked with the driver, so that it starts without one.
+#define DRIVER_FUNCTION(variable, function)                                                                            \
+    __typeof__(function) *variable = NULL;                                                                             \
+    cudaGetDriverEntryPointByVersion(#function, (void **)&(variable), 12000, cudaEnableDefault, NULL)
+
+static cudaError_t link_ptx(const Code *code, Module *module, const json_t *hashes)
+{
+    DRIVER_FUNCTION(create, cuLinkCreate);
+    DRIVER_FUNCTION(add, cuLinkAddData);
+    DRIVER_FUNCTION(complete, cuLinkComplete);
+    DRIVER_FUNCTION(destroy, cuLinkDestroy);
+    CUlinkState link = NULL;
+    if (!create || !add || !complete || !destroy || create(0, NULL, NULL, &link) != CUDA_SUCCESS)
+        return cudaErrorJitCompilerNotFound;
+    CUresult result = CUDA_SUCCESS;
+    EACH_ITEM (hash, hashes) {
+        g_autofree char *text = ptx_text(code, hash);
+        if (result == CUDA_SUCCESS)
+            result = add(link, CU_JIT_INPUT_PTX, text, strlen(text) + 1, NULL, 0, NULL, NULL);
+    }
+    char *image = NULL;
+    size_t length = 0;
+    if (result == CUDA_SUCCESS)
+        result = complete(link, (void **)&image, &length);
+    // The runtime's error codes are the driver's.
+    const cudaError_t loaded = result == CUDA_SUCCESS ? load_image(module, image) : (cudaError_t)result;
+    destroy(link);
+    return loaded;
+}
+
+static bool load_library(const Code *code, const Gpu *gpu, Module *module, const json_t *program, GError **error)
+{
+    const char *cubin = member_text(program, "cubin");
+    const json_t *ptx = json_object_get(program, "ptx");
+    cudaError_t result = cudaErrorNoKernelImageForDevice;
+    if (cubin)
+        result = load_image(module, g_bytes_get_data(code_blob(code, cubin), NULL));
+    module->from_ptx = result == cudaErrorNoKernelImageForDevice && json_array_size(ptx);
+    if (module->from_ptx && member_flag(program, "relocatable")) {
+        result = link_ptx(code, module, ptx);
+    } else if (module->from_ptx) {
+        g_autofree char *text = ptx_text(code, json_array_get(ptx, 0));
+        result = load_image(module, text);
+    }
+    return result == cudaSuccess ||
+           fail_point(error, STATUS_INFEASIBLE, "built for arch %s, and this GPU is sm_%d%d: %s",
+                      member_text(program, "arch"), gpu->properties.major, gpu->properties.minor,
+                      cudaGetErrorString(result));
+}
+
+static bool load_shared_object(Module *module, GBytes *bytes, GError **error)
+{
+    // The descriptor stays open, since the loader takes a path that it has seen for the same library.
+    const int fd = memfd_create("cubench-call", MFD_CLOEXEC);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+    size_t length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    FILE *file = fd < 0 ? NULL : fdopen(fd, "wb");
+    if (!file || fwrite(data, 1, length, file) != length || fflush(file) != 0)
+        return fail_fault(error, g_strerror(errno));
+    module->shared_object = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return module->shared_object ||
+           fail_point(error, STATUS_BUILD_FAILED,
+                      "its host code does not load here: %s. Install that library, or name its folder in "
+                      "LD_LIBRARY_PATH",
+                      dlerror());
+}
+
+Module *code_load(Code *code, const Gpu *gpu, const json_t *program, GError **error)
+{
+    const char *id = member_text(program, "module");
+    const char *host = member_text(program, "host");
+    Module *module = g_hash_table_lookup(code->modules, id);
+    if (!module) {
+        Module loaded = {0};
+        if (host ? !load_shared_object(&loaded, code_blob(code, host), error)
+                 : !load_library(code, gpu, &loaded, program, error))
+            return NULL;
+        module = g_memdup2(&loaded, sizeof loaded);
+        g_hash_table_insert(code->modules, g_strdup(id), module);
+    }
+    module->wanted = true;
+    return module;
+}

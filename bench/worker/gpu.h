@@ -1,0 +1,76 @@
+// The GPU that a worker holds: its one stream, its own kernels, and the mark.
+#pragma once
+
+#include "bench/protocol/channel.h"
+#include "bench/protocol/mark.h"
+#include "bench/worker/device.h"
+#include "results/record.h"
+
+#include <cuda_runtime_api.h>
+
+// An error of this domain ends the worker, and cubench blames whatever the mark names.
+#define FAULT_ERROR fault_error_quark()
+GQuark fault_error_quark(void);
+
+// An error of this domain costs one point, and its code is that point's Status.
+#define POINT_ERROR point_error_quark()
+GQuark point_error_quark(void);
+
+// Each sets `error` and returns false.
+bool fail_point(GError **error, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool fail_fault(GError **error, const char *words);
+
+// Whether a CUDA call went well. If not, it is a fault.
+bool cuda_ok(cudaError_t result, GError **error);
+
+typedef enum { OWN_FLUSH, OWN_STAMP, OWN_CLOCK, OWN_COPY, OWN_FILL, OWN_COMPARE, OWN_GUARD, OWN_DIGEST, OWN_COUNT } Own;
+
+// The names of the worker's own kernels start so.
+#define OWN_PREFIX "cubench_"
+
+enum { GPU_NOTEPAD_BYTES = 1 << 16 };
+
+typedef struct {
+    int index;
+    struct cudaDeviceProp properties;
+    double sm_clock_hz, tick_ns;
+    // Blocking, so that work which a `call` puts in the default stream breaks a capture instead of escaping it.
+    cudaStream_t stream;
+    cudaKernel_t kernels[OWN_COUNT];
+    size_t own_launches;
+    unsigned char *flush;
+    // Where kernels leave small results, and its copy on the host.
+    unsigned char *notepad, *notepad_copy;
+    volatile uint64_t *mark, *mark_on_gpu;
+    uint32_t serial;
+} Gpu;
+
+// Finds the GPU, without the wait for a context, and returns its facts as the first message.
+json_t *gpu_find(Gpu *gpu, int index, GError **error);
+
+// Makes the context and all else, and brings the clocks up.
+bool gpu_open(Gpu *gpu, GError **error);
+
+// These only enqueue. Whatever goes wrong shows in gpu_wait().
+void gpu_flush(Gpu *gpu, bool cold, Activity activity, uint32_t point); // Sets the mark; if `cold`, empties L2.
+void gpu_stamp(Gpu *gpu, StampArguments stamp);
+void gpu_clock(Gpu *gpu, ClockArguments clock);
+void gpu_copy(Gpu *gpu, CopyArguments copy);
+void gpu_fill(Gpu *gpu, FillArguments fill);
+void gpu_compare(Gpu *gpu, CompareArguments compare);
+void gpu_guard(Gpu *gpu, GuardArguments guard);
+void gpu_digest(Gpu *gpu, DigestArguments digest);
+void gpu_set(Gpu *gpu, unsigned char *data, unsigned char byte, size_t bytes);
+
+// Sets the mark from the host, which only makes sense while the GPU is about to set none.
+void gpu_mark(Gpu *gpu, Activity activity, uint32_t point);
+
+// Waits for all work, in any stream, and clears the mark if it went well.
+bool gpu_wait(Gpu *gpu, GError **error);
+
+// The same, and brings the first `bytes` of the notepad to its copy.
+bool gpu_read_notepad(Gpu *gpu, size_t bytes, GError **error);
+
+// Memory that the GPU does not have makes a point infeasible; `purpose` completes "no room for".
+unsigned char *gpu_allocate(size_t bytes, const char *purpose, GError **error);
+void gpu_free(unsigned char *memory);

@@ -1,0 +1,219 @@
+#include "bench/worker/sample.h"
+
+#include "results/stats.h"
+
+enum {
+    CLOCK_READING_NS = 20000,
+    // Long enough for the host to make a whole call while the stream waits.
+    HOLD_NS = 2000000,
+    MOST_SAMPLES = 1024, // In a graph.
+};
+
+// On the notepad.
+typedef struct {
+    ClockReading clock;
+    uint64_t stamps[MOST_SAMPLES][2];
+} Timings;
+G_STATIC_ASSERT(sizeof(Timings) <= GPU_NOTEPAD_BYTES);
+
+bool sample_prepare(Gpu *gpu, const Rival *rival, GError **error)
+{
+    if (rival->warm) {
+        program_restore(gpu, rival->program);
+        gpu_flush(gpu, false, ACTIVITY_KERNEL, rival->id);
+        if (!program_enqueue(rival->program, error))
+            return false;
+    }
+    program_restore(gpu, rival->program);
+    gpu_flush(gpu, !rival->warm, ACTIVITY_KERNEL, rival->id);
+    return true;
+}
+
+// A sample of no rival has nothing between its stamps.
+static bool enqueue_sample(Gpu *gpu, const Rival *rival, uint64_t stamps[2], GError **error)
+{
+    if (!rival)
+        gpu_flush(gpu, true, ACTIVITY_OWN, 0);
+    else if (!sample_prepare(gpu, rival, error))
+        return false;
+    // Starting at a random place within a long tick makes the mean of many samples finer than the tick.
+    const double delay_ns = tick_is_coarse(gpu->tick_ns) ? g_random_double() * gpu->tick_ns : 0;
+    gpu_stamp(gpu, (StampArguments){&stamps[0], (int64_t)(delay_ns * gpu->sm_clock_hz / 1e9)});
+    if (rival && !program_enqueue(rival->program, error))
+        return false;
+    gpu_stamp(gpu, (StampArguments){&stamps[1], 0});
+    return true;
+}
+
+// Returns CUDA's verdict on the capture, and leaves the work's own in `error`.
+static cudaError_t capture(const Work *work, cudaGraph_t *graph, GError **error)
+{
+    cudaError_t result = cudaStreamBeginCapture(work->gpu->stream, cudaStreamCaptureModeGlobal);
+    if (result == cudaSuccess) {
+        work->enqueue(work, error);
+        result = cudaStreamEndCapture(work->gpu->stream, graph);
+    }
+    return result;
+}
+
+cudaGraphExec_t work_capture(const Work *work, GError **error)
+{
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t ready = NULL;
+    g_autoptr(GError) refusal = NULL;
+    const cudaError_t result = capture(work, &graph, &refusal);
+    if (refusal)
+        g_propagate_error(error, g_steal_pointer(&refusal));
+    else if (cuda_ok(result, error))
+        cuda_ok(cudaGraphInstantiate(&ready, graph, 0), error);
+    if (graph)
+        cudaGraphDestroy(graph);
+    return ready;
+}
+
+typedef struct {
+    Work work;
+    const Rival *rival;
+    uint64_t *stamps; // NULL for the bare work.
+} OneSample;
+
+static bool enqueue_one(const Work *work, GError **error)
+{
+    const OneSample *one = (const OneSample *)work;
+    return one->stamps ? enqueue_sample(work->gpu, one->rival, one->stamps, error)
+                       : program_enqueue(one->rival->program, error);
+}
+
+bool sample_try_call(Gpu *gpu, const Rival *rival, bool *capturable, GError **error)
+{
+    gpu_mark(gpu, ACTIVITY_PREPARE, rival->id);
+    program_restore(gpu, rival->program);
+    if (!program_enqueue(rival->program, error))
+        return false;
+    gpu_mark(gpu, ACTIVITY_KERNEL, rival->id);
+    if (!gpu_wait(gpu, error))
+        return false;
+
+    gpu_mark(gpu, ACTIVITY_PREPARE, rival->id);
+    const OneSample bare = {{enqueue_one, gpu}, rival, NULL};
+    cudaGraph_t graph = NULL;
+    size_t nodes = 0;
+    g_autoptr(GError) refusal = NULL;
+    const cudaError_t result = capture(&bare.work, &graph, &refusal);
+    *capturable = result == cudaSuccess && !refusal;
+    if (graph) {
+        cudaGraphGetNodes(graph, NULL, &nodes);
+        cudaGraphDestroy(graph);
+    }
+    cudaGetLastError();
+    if (!gpu_wait(gpu, error))
+        return false;
+    if (result == cudaErrorStreamCaptureUnjoined)
+        return fail_point(error, STATUS_WRONG,
+                          "the call leaves work running in another stream, where it cannot be timed; make 'stream' "
+                          "wait for it");
+    if (*capturable && !nodes)
+        return fail_point(error, STATUS_WRONG,
+                          "the call puts no work in 'stream', so there is nothing to time; pass 'stream' to it");
+    return true;
+}
+
+bool sample_for_check(Gpu *gpu, const Rival *rival, Timed path, bool inverted, uint64_t stamps[2], GError **error)
+{
+    Rival checked = *rival;
+    checked.warm &= path != TIMED_NONE;
+    const OneSample one = {{enqueue_one, gpu}, &checked, stamps};
+    gpu_mark(gpu, ACTIVITY_KERNEL, rival->id);
+    // Either way, work that does not follow the stream runs before the poisoning, and so fails the check.
+    if (path != TIMED_GRAPH) {
+        if (path == TIMED_STREAM && rival->program->call)
+            gpu_stamp(gpu, (StampArguments){stamps, (int64_t)(HOLD_NS * gpu->sm_clock_hz / 1e9)});
+        program_poison(gpu, rival->program, inverted);
+        return enqueue_one(&one.work, error);
+    }
+    cudaGraphExec_t graph = work_capture(&one.work, error);
+    if (!graph)
+        return false;
+    if (rival->program->call)
+        cudaDeviceSynchronize();
+    program_poison(gpu, rival->program, inverted);
+    const cudaError_t result = cudaGraphLaunch(graph, gpu->stream);
+    cudaGraphExecDestroy(graph);
+    return cuda_ok(result, error);
+}
+
+typedef struct {
+    Work work;
+    const Problem *problem;
+    const json_t *samples;
+    bool in_stream;
+} Samples;
+
+static const Rival *rival_of(const Samples *samples, const json_t *index)
+{
+    return json_integer_value(index) == EMPTY_SAMPLE ? NULL : problem_rival(samples->problem, index);
+}
+
+static bool enqueue_samples(const Work *work, GError **error)
+{
+    const Samples *samples = (const Samples *)work;
+    Timings *timings = (Timings *)work->gpu->notepad;
+    if (json_array_size(samples->samples) > MOST_SAMPLES)
+        return fail_fault(error, "too many samples for one graph");
+    gpu_clock(work->gpu, (ClockArguments){&timings->clock, CLOCK_READING_NS});
+    EACH_ITEM (index, samples->samples) {
+        const Rival *rival = rival_of(samples, index);
+        if (rival && rival->program->call)
+            gpu_mark(work->gpu, ACTIVITY_KERNEL, rival->id);
+        // The deeper a stream's queue, the more its samples jitter.
+        if (!enqueue_sample(work->gpu, rival, timings->stamps[index_index], error) ||
+            (samples->in_stream && !gpu_wait(work->gpu, error)))
+            return false;
+    }
+    return true;
+}
+
+static json_t *read_timings(Gpu *gpu, size_t count, GError **error)
+{
+    const Timings *timings = (const Timings *)gpu->notepad_copy;
+    if (!gpu_read_notepad(gpu, offsetof(Timings, stamps) + count * sizeof timings->stamps[0], error))
+        return NULL;
+    json_t *spans = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(spans, json_integer((json_int_t)(timings->stamps[i][1] - timings->stamps[i][0])));
+    return json_pack("{so sf}", "spans_ns", spans, "sm_clock_hz",
+                     1e9 * (double)timings->clock.cycles / (double)timings->clock.time_ns);
+}
+
+static bool has_call(const Samples *samples)
+{
+    EACH_ITEM (index, samples->samples)
+        if (rival_of(samples, index) && rival_of(samples, index)->program->call)
+            return true;
+    return false;
+}
+
+json_t *sample_time(Problem *problem, const json_t *request, GError **error)
+{
+    Gpu *gpu = problem->gpu;
+    const json_t *graphs = json_object_get(request, "graphs");
+    json_auto_t *answers = json_array();
+    cudaGraphExec_t next = NULL;
+    EACH_ITEM (list, graphs) {
+        Samples samples = {{enqueue_samples, gpu}, problem, list, member_flag(request, "in_stream")};
+        cudaGraphExec_t graph = g_steal_pointer(&next);
+        if (samples.in_stream ? !enqueue_samples(&samples.work, error)
+                              : !graph && !(graph = work_capture(&samples.work, error)))
+            return NULL;
+        if (graph && !cuda_ok(cudaGraphLaunch(graph, gpu->stream), error))
+            return NULL;
+        // The next graph is built while this one runs, unless that runs a call: the mark can name only one point.
+        samples.samples = json_array_get(graphs, list_index + 1);
+        if (graph && samples.samples && !has_call(&samples) && !(next = work_capture(&samples.work, error)))
+            return NULL;
+        if (json_array_append_new(answers, read_timings(gpu, json_array_size(list), error)) != 0)
+            return NULL;
+        g_clear_pointer(&graph, cudaGraphExecDestroy);
+    }
+    return json_pack("{sO}", "graphs", answers);
+}
