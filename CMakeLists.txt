@@ -18,9 +18,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
 foreach(folder results bench/expr bench/suite bench/compile bench/protocol bench/measure cupti bench/worker bench/cli)
-    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)

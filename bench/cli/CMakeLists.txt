@@ -1,6 +1,5 @@
-set(libraries results store gate report suite compile measure protocol metric_sets)
-list(TRANSFORM libraries REPLACE "(.+)" "$<TARGET_NAME_IF_EXISTS:cubench_\\1>")
-cubench_module(cli ${libraries})
+cubench_module(cli cubench_store cubench_export cubench_gate cubench_report cubench_suite
+               cubench_compile cubench_measure cubench_metric_sets)
 
 add_executable(cubench main.c)
 target_link_libraries(cubench PRIVATE cubench_cli)

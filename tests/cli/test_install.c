@@ -30,6 +30,15 @@ START_TEST(the_installed_tree_works_after_a_move)
 }
 END_TEST
 
+START_TEST(no_library_is_taken_from_the_current_folder)
+{
+    g_free(test_write("libm.so.6", "not a library, though long enough to be read as the header of one, and refused"));
+    g_autofree char *worker = program_path("cubench-worker");
+    g_auto(Outcome) outcome = RUN(worker);
+    assert_contains(outcome.err, "cubench --help");
+}
+END_TEST
+
 START_TEST(a_parent_project_gains_the_program_and_nothing_else)
 {
     g_autofree char *source = source_path(".");
@@ -53,5 +62,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_installed_tree_works_after_a_move);
+    tcase_add_test(tests, no_library_is_taken_from_the_current_folder);
     tcase_add_test(tests, a_parent_project_gains_the_program_and_nothing_else);
 }

@@ -102,6 +102,7 @@ static void put_command(const Page *page, const Command *command)
     }
     if (command->example) {
         g_autofree char *example = g_strconcat("cubench ", command->example, NULL);
+        put(page, markup->paragraph, "For example:");
         put(page, markup->code, example);
     }
 }
@@ -139,8 +140,8 @@ static void put_body(const Page *page)
 void manual_man(GString *out)
 {
     g_string_append(out, ".TH CUBENCH 1 \"\" \"cubench " CUBENCH_VERSION "\"\n"
-                         ".nh\n.ad l\n"
-                         ".SH NAME\ncubench \\- benchmark harness for CUDA kernels\n"
+                         ".nr HY 0\n.nh\n.ad l\n"
+                         ".SH Name\ncubench \\- benchmark harness for CUDA kernels\n"
                          ".SH Synopsis\n.B cubench\nCOMMAND [ARGUMENTS] [OPTIONS]\n"
                          ".SH Description\n");
     put_body(&(Page){out, &man});
