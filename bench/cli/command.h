@@ -31,6 +31,7 @@ typedef enum {
     OPTION_X,
     OPTION_Y,
     OPTION_SERIES,
+    OPTION_CHART,
     OPTION_KEEP,
     OPTION_COUNT,
 } OptionId;
@@ -39,7 +40,7 @@ typedef enum {
 typedef struct {
     const char *command_line; // Quoted for a shell.
     GStrv files;              // Never NULL.
-    char *output, *arch, *metrics, *format, *against, *junit, *x, *y, *series, *keep;
+    char *output, *arch, *metrics, *format, *against, *junit, *x, *y, *series, *chart, *keep;
     Selection selection;
     GateOptions gate;
     int device, jobs;

@@ -36,5 +36,6 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_X] = {"x", 0, TAKES_TEXT, FIELD(x), "NAME", "The parameter along the horizontal axis"},
     [OPTION_Y] = {"y", 0, TAKES_TEXT, FIELD(y), "NAME", "The figure along the vertical axis"},
     [OPTION_SERIES] = {"series", 0, TAKES_TEXT, FIELD(series), "NAME", "What tells the lines apart"},
+    [OPTION_CHART] = {"chart", 0, TAKES_TEXT, FIELD(chart), "KIND", "One of the report's charts, such as cost or gate"},
     [OPTION_KEEP] = {"keep", 0, TAKES_PATH, FIELD(keep), "FOLDER", "Keep the gnuplot scripts and their data in FOLDER"},
 };

@@ -62,12 +62,6 @@ double chart_add_row(Chart *chart, const char *label, const char *value)
     return tick.at;
 }
 
-void chart_add_row_gap(Chart *chart, double y, Ink ink)
-{
-    series_add(chart_add_series(chart, NULL, FORM_GAPS, ink),
-               (Mark){exactly(axis_value(&chart->x, 0.98)), exactly(y), NULL});
-}
-
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to)
 {
     Series *guide = chart_add_series(chart, name, FORM_GUIDE, ink);

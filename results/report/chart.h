@@ -20,7 +20,7 @@ typedef struct {
     guint shape, dash;
 } Ink;
 
-enum { COLOUR_GUIDE = 0x555555, COLOUR_BAND = 0xE3E6EA, COLOUR_BAD = 0xD55E00, COLOUR_GOOD = 0x0072B2 };
+enum { COLOUR_GUIDE = 0x555555, COLOUR_BAND = 0xDDE1E6, COLOUR_BAD = 0xD55E00, COLOUR_GOOD = 0x0072B2 };
 
 // The `index`th of a sequence of inks that stay apart for colour-blind readers.
 Ink ink_at(guint index);
@@ -69,9 +69,6 @@ Series *chart_add_series(Chart *chart, const char *name, Form form, Ink ink);
 
 // Adds a row, and returns its y.
 double chart_add_row(Chart *chart, const char *label, const char *value);
-
-// Marks a row that has no value, at its far end, where it cannot be read as zero. The x axis must be fitted.
-void chart_add_row_gap(Chart *chart, double y, Ink ink);
 
 // A straight guide.
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to);

@@ -8,7 +8,7 @@
 
 #define TIME (&quantities[QUANTITY_TIME])
 
-enum { MOST_PROBLEMS = 3, MOST_PARAMETERS = 3 };
+enum { MOST_PROBLEMS = 4, MOST_PARAMETERS = 3 };
 
 // The entries of every overlaid file for one of the family's problems.
 static GPtrArray *overlaid(const Family *family, const GPtrArray *problem)
@@ -267,7 +267,7 @@ static void add_sample_row(Chart *chart, const Entry *entry, double y, Span *spa
         const gsize rank = (gsize)i * (samples->len - 1) / MAX(count - 1, 1);
         const double time_us = g_array_index(samples, Sample, rank).time_ns / TIME->scale;
         const int level = (int)((3 * i + 3) % LEVELS) - LEVELS / 2;
-        series_add(dots, (Mark){exactly(time_us), exactly(y + 0.08 * level), NULL});
+        series_add(dots, (Mark){exactly(time_us), exactly(y + 0.07 * level), NULL});
         span_add(span, time_us);
     }
 }
@@ -275,7 +275,7 @@ static void add_sample_row(Chart *chart, const Entry *entry, double y, Span *spa
 void chart_samples(const Survey *survey, const Family *family, GPtrArray *charts)
 {
     enum { MOST_ROWS = 8 };
-    static const double contender_ratio = 1.5;
+    static const double contender_ratio = 1.1;
     Texts *texts = survey->texts;
     g_autoptr(GPtrArray) entries = overlaid(family, family->headline);
     const Entry *best = entries_best(entries);
@@ -285,7 +285,8 @@ void chart_samples(const Survey *survey, const Family *family, GPtrArray *charts
     g_autoptr(GArray) rows = dimensions_varying(entries, ROLES_POINT);
     g_ptr_array_sort(entries, entries_compare_times);
     Span span = EMPTY_SPAN;
-    g_autoptr(GArray) estimates = g_array_new(FALSE, FALSE, sizeof(Mark));
+    Series *intervals =
+        chart_add_series(chart, "95% interval of the estimate", FORM_BOXES, (Ink){.colour = COLOUR_BAND});
     for (guint i = 0; i < MIN(entries->len, MOST_ROWS); i++) {
         const Entry *entry = entry_at(entries, i);
         const Estimate time_us = quantity_value(TIME, entry);
@@ -294,12 +295,10 @@ void chart_samples(const Survey *survey, const Family *family, GPtrArray *charts
         const double y = chart_add_row(chart, rows->len ? entry_describe(entry, rows, texts) : entry->variant,
                                        quantity_text(TIME, entry, texts));
         add_sample_row(chart, entry, y, &span);
-        span_add(&span, time_us.value);
-        g_array_append_vals(estimates, &(Mark){time_us, exactly(y), NULL}, 1);
+        span_add(&span, time_us.low);
+        span_add(&span, time_us.high);
+        series_add(intervals, (Mark){time_us, {y, y - 0.3, y + 0.3}, NULL});
     }
-    Series *typical = chart_add_series(chart, "estimate, with its 95% interval", FORM_DOTS, (Ink){COLOUR_GUIDE, 3, 0});
-    for (guint i = 0; i < estimates->len; i++)
-        series_add(typical, g_array_index(estimates, Mark, i));
     chart->x.title = quantity_axis_title(TIME, texts);
     axis_fit(&chart->x, texts, span);
     g_ptr_array_add(charts, chart);

@@ -70,7 +70,8 @@ static void add_change_chart(Texts *texts, const Run *run, const char *title, co
         const Comparison *change = g_ptr_array_index(changes, i);
         const Estimate x = {place_ratio(&scale, change->ratio.value), place_ratio(&scale, change->ratio.low),
                             place_ratio(&scale, change->ratio.high)};
-        const char *size = isfinite(x.value) ? say(texts, "%s ", keep(texts, format_change(change->ratio.value))) : "";
+        const char *size =
+            isfinite(x.value) ? say(texts, "%s ", keep(texts, format_change(change->ratio.value))) : GAP_SIGN;
         const double y = chart_add_row(chart, change->name, say(texts, "%s%s", size, verdict_text(change, texts)));
         const Estimate within = {level, place_ratio(&scale, 1 / (1 + change->threshold)),
                                  place_ratio(&scale, 1 + change->threshold)};
@@ -79,9 +80,6 @@ static void add_change_chart(Texts *texts, const Run *run, const char *title, co
             series_add(chart_add_series(chart, NULL, FORM_DOTS, verdict_ink(change)), (Mark){x, exactly(y), NULL});
     }
     axis_fit(&chart->x, texts, scale.span);
-    for (guint i = 0; i < changes->len; i++)
-        if (!(((const Comparison *)g_ptr_array_index(changes, i))->ratio.value > 0))
-            chart_add_row_gap(chart, g_array_index(chart->y.ticks, Tick, i).at, (Ink){.colour = COLOUR_BAD});
     g_ptr_array_add(charts, chart);
 }
 
@@ -178,8 +176,9 @@ static void add_cost_bars(const Survey *survey, const Family *family, GArray *ba
         const VariantCost *cost = survey_cost(survey, entry);
         const bool timed = cost && cost->pairs;
         const Bar bar = {named ? say(texts, "%s %s", entry->point->bench, entry->variant) : entry->variant,
-                         timed ? keep(texts, format_ratio(cost->ratio)) : status_names[entry->point->status],
-                         timed ? cost->ratio : NAN, !timed, ink_at(entry->variant_index)};
+                         timed ? keep(texts, format_ratio(cost->ratio))
+                               : say(texts, GAP_SIGN "%s", status_names[entry->point->status]),
+                         timed ? cost->ratio : NAN, ink_at(entry->variant_index)};
         if (timed)
             g_hash_table_add(bases, cost->base_variant);
         if (timed || entry_is_gap(entry))
@@ -208,6 +207,8 @@ void chart_cost(const Survey *survey, G_GNUC_UNUSED const Family *family, GPtrAr
         g_array_append_vals(some, &g_array_index(bars, Bar, first), (part + 1) * shown / parts - first);
         Chart *chart = chart_new(say(texts, "What each variant costs against %s", base));
         chart_note(chart, texts, "The geometric mean over the points that both have.");
+        if (survey->count > 1)
+            chart_note(chart, texts, "Each bench is from the last file that has it.");
         if (shown < bars->len)
             chart_note(chart, texts, say(texts, "These charts show the first %u of %u.", shown, bars->len));
         chart->x.title = "ratio of times";
@@ -219,7 +220,7 @@ void chart_cost(const Survey *survey, G_GNUC_UNUSED const Family *family, GPtrAr
 }
 
 typedef struct {
-    double bytes, flops; // In the units of the quantities.
+    double bytes, flops; // A nanosecond.
 } Roof;
 
 typedef struct {
@@ -240,19 +241,29 @@ static void add_roof(Roofline *roofline, Roof roof)
     span_add(&roofline->y, roof.flops);
 }
 
+// What the suite states, or else the sum of two counters.
+static double work_of(const Point *point, double stated, const char *counter, const char *other)
+{
+    const Metric *first = point_metric(point, counter);
+    const Metric *second = point_metric(point, other);
+    return isnan(stated) && first && second ? first->value + second->value : stated;
+}
+
 // The winner of the bench's problem that takes longest: small problems only measure the launch.
 static void add_roofline_mark(const Survey *survey, Chart *chart, Roofline *roofline, const GPtrArray *entries)
 {
-    const Quantity *flops = &quantities[QUANTITY_FLOPS];
     g_autoptr(GPtrArray) problems = entries_split(entries, ROLE_AXIS);
     const Entry *best = entries_best(survey_headline(problems));
     if (!best)
         return;
-    const Roof roof = {quantity_peak(&quantities[QUANTITY_BANDWIDTH], best), quantity_peak(flops, best)};
-    const Mark mark = {exactly(best->point->flops / best->point->bytes), exactly(quantity_value(flops, best).value),
-                       NULL};
-    if (!(best->point->bytes > 0 && mark.y.value > 0 && roof.bytes > 0 && roof.flops > 0))
+    const Point *point = best->point;
+    const double bytes = work_of(point, point->bytes, "dram_read_bytes", "dram_write_bytes");
+    const double flops = work_of(point, point->flops, "fp32_flops", "fp64_flops");
+    const Roof roof = {quantity_peak(&quantities[QUANTITY_BANDWIDTH], best),
+                       quantity_peak(&quantities[QUANTITY_FLOPS], best)};
+    if (!(bytes > 0 && flops > 0 && point->time_ns.value > 0 && roof.bytes > 0 && roof.flops > 0))
         return;
+    const Mark mark = {exactly(flops / bytes), exactly(flops / point->time_ns.value), NULL};
     const char *name = say(survey->texts, "%s%s", survey_file_prefix(survey, best->file), best->point->bench);
     series_add(chart_add_series(chart, name, FORM_DOTS, sweep_other_ink(survey, chart->series->len)), mark);
     span_add(&roofline->x, mark.x.value);
@@ -268,7 +279,7 @@ void chart_roofline(const Survey *survey, G_GNUC_UNUSED const Family *family, GP
     g_autoptr(GArray) roofs = g_array_new(FALSE, FALSE, sizeof(Roof));
     Roofline roofline = {EMPTY_SPAN, EMPTY_SPAN, roofs};
     chart_note(chart, texts,
-               "Each bench's winner on its longest problem, by the bytes and flops that the suite states.");
+               "Each bench's winner on its longest problem. Bytes and flops are the suite's, or else the counters'.");
     for (guint i = 0; i < survey->families->len; i++) {
         const Family *each = g_ptr_array_index(survey->families, i);
         g_autoptr(GPtrArray) benches = entries_split(each->entries, ROLE_FILE | ROLE_BENCH);

@@ -69,26 +69,37 @@ static const char *tally_text(Texts *texts, const Tally *tally)
     return counts->len ? say_list(texts, counts, counts->len) : "no point was compared";
 }
 
-static void add_changes(const Writer *writer, const Run *run)
+static void add_change(const Writer *writer, const Comparison *change)
 {
     Texts *texts = writer->texts;
+    const double ratio = change->ratio.value;
+    const bool timed = change->point && point_has_time(change->point) && ratio > 0 && isfinite(change->base_time_ns);
+    // A gated metric makes a point `slower` whatever its time did.
+    const bool by_time = timed && (change->verdict == VERDICT_SLOWER ? ratio > 1 + change->threshold
+                                                                     : change->verdict == VERDICT_FASTER);
+    const char *claim = by_time ? say(texts, "%s is %s%s.", change->name, relative(texts, ratio),
+                                      change->accepted ? ", which was accepted" : "")
+                                : say(texts, "%s: %s.", change->name, verdict_text(change, texts));
+    const char *times = timed ? say(texts, "From %s to %s%s", keep(texts, format_time(change->base_time_ns)),
+                                    keep(texts, format_time(change->point->time_ns.value)), change->why ? ": " : ".")
+                              : "";
+    add(writer, tone_of_comparison(change), claim, say(texts, "%s%s", times, gist(texts, change->why)));
+}
+
+// Only the first failed and the first missing point come before the slower ones, which a long list would bury.
+static void add_changes(const Writer *writer, const Run *run)
+{
     g_autoptr(GPtrArray) comparisons = comparisons_worst_first(run);
-    for (guint i = 0; i < comparisons->len; i++) {
-        const Comparison *change = g_ptr_array_index(comparisons, i);
-        if (change->verdict >= VERDICT_SAME)
-            break;
-        const bool moved = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_FASTER;
-        const bool timed = change->point && point_has_time(change->point) && change->ratio.value > 0;
-        // A gated metric makes a point `slower` whatever its time did.
-        const bool by_time = timed && moved && (change->ratio.value > 1) == (change->verdict == VERDICT_SLOWER);
-        const char *claim = by_time ? say(texts, "%s is %s%s.", change->name, relative(texts, change->ratio.value),
-                                          change->accepted ? ", which was accepted" : "")
-                                    : say(texts, "%s: %s.", change->name, verdict_text(change, texts));
-        const char *times = timed
-                                ? say(texts, "From %s to %s%s", keep(texts, format_time(change->base_time_ns)),
-                                      keep(texts, format_time(change->point->time_ns.value)), change->why ? ": " : ".")
-                                : "";
-        add(writer, tone_of_comparison(change), claim, say(texts, "%s%s", times, gist(texts, change->why)));
+    for (int later = 0; later <= 1; later++) {
+        Verdict last = VERDICT_COUNT;
+        for (guint i = 0; i < comparisons->len; i++) {
+            const Comparison *change = g_ptr_array_index(comparisons, i);
+            const bool waits =
+                change->verdict > VERDICT_SLOWER || (change->verdict < VERDICT_SLOWER && change->verdict == last);
+            if (change->verdict < VERDICT_SAME && waits == later)
+                add_change(writer, change);
+            last = change->verdict;
+        }
     }
 }
 
@@ -300,11 +311,10 @@ static void add_variant(const Writer *writer, const Variant *variant)
     const char *claim =
         cost->same_code
             ? say(texts, "%s gives %s the same machine code as %s", cost->variant, cost->bench, cost->base_variant)
-        : !cost->pairs
-            ? say(texts, "%s changes the code of %s from that of %s", cost->variant, cost->bench, cost->base_variant)
-        : cost->tied ? say(texts, "%s leaves %s as fast as %s", cost->variant, cost->bench, cost->base_variant)
-                     : say(texts, "%s makes %s %s than %s", cost->variant, cost->bench, relative(texts, cost->ratio),
-                           cost->base_variant);
+        : !cost->pairs ? say(texts, "%s gives %s other code than %s", cost->variant, cost->bench, cost->base_variant)
+        : cost->tied   ? say(texts, "%s leaves %s as fast as %s", cost->variant, cost->bench, cost->base_variant)
+                       : say(texts, "%s makes %s %s than %s", cost->variant, cost->bench, relative(texts, cost->ratio),
+                             cost->base_variant);
     const bool spread = !cost->tied && !cost->same_code && cost->most_ratio > wide_spread * cost->least_ratio;
     add(writer, TONE_PLAIN,
         say(texts, "%s%s%s", survey_file_prefix(writer->survey, variant->entry->file), claim, evidence ? ":" : "."),

@@ -8,8 +8,8 @@ enum {
     GAP = 8,
     LINE_HEIGHT = 16,
     PLOT_HEIGHT = 200,
-    ROW_HEIGHT = 22,
-    TALL_ROW_HEIGHT = 36, // With the row's label above it.
+    ROW_HEIGHT = 24,
+    TALL_ROW_HEIGHT = 42, // With the row's label above it.
     WIDEST_ROW_LABEL = 170,
     WIDEST_TICK = 110,
     INNER_WIDTH = PICTURE_WIDTH - 2 * EDGE,
@@ -151,7 +151,7 @@ static void place_rows(Layout *layout, const Chart *chart)
         const double y = y_place(layout, chart, row->at);
         if (above)
             add_label(layout, shortened(layout->texts, row->label, INNER_WIDTH - 2 * GAP),
-                      (Place){layout->left + GAP / 2.0, y - LINE_HEIGHT - 1}, ANCHOR_LEFT);
+                      (Place){layout->left + GAP / 2.0, y - TALL_ROW_HEIGHT / 4.0 - GAP}, ANCHOR_LEFT);
         else
             add_label(layout, row->label, (Place){layout->left - GAP, y}, ANCHOR_RIGHT);
         add_label(layout, shortened(layout->texts, row->value, WIDEST_ROW_LABEL), (Place){layout->right + GAP, y},

@@ -8,13 +8,13 @@
 // In percent. Nsight Compute also calls a kernel latency-bound when no unit is 60% busy.
 static const double BUSY = 60;
 static const double FEW_WARPS = 35;
-// Starting and draining the GPU takes 1 to 2 us, which is much of so short a kernel.
-static const double SHORT_NS = 5000;
+// Starting and draining the GPU takes 1 to 2 us, which is most of so short a kernel.
+static const double SHORT_NS = 3000;
 
 typedef struct {
     const Entry *entry;
     Texts *texts;
-    double memory, arithmetic; // In percent of the peak: by counters if there are any, else by the stated work.
+    double memory, arithmetic, issue; // In percent of the peak: by counters if there are any, else by the stated work.
     GPtrArray *evidence;
 } Case;
 
@@ -34,13 +34,13 @@ static void cite(const Case *facts, const char *name)
              say(facts->texts, "%s is %s", name, quantity_text(&quantity, facts->entry, facts->texts)));
 }
 
-// The largest of the counters whose names match, but for `except`.
-static const Metric *largest(const Point *point, const char *pattern, const char *except)
+// The largest of the counters whose names match, and are not among `except`, which ends with NULL.
+static const Metric *largest(const Point *point, const char *pattern, const char *const *except)
 {
     const Metric *most = NULL;
     for (guint i = 0; i < point->metrics->len; i++) {
         const Metric *metric = &g_array_index(point->metrics, Metric, i);
-        if (g_pattern_match_simple(pattern, metric->name) && !g_str_equal(metric->name, except) &&
+        if (g_pattern_match_simple(pattern, metric->name) && !g_strv_contains(except, metric->name) &&
             metric->value > (most ? most->value : 0))
             most = metric;
     }
@@ -49,7 +49,7 @@ static const Metric *largest(const Point *point, const char *pattern, const char
 
 static bool by_memory(const Case *facts)
 {
-    return facts->memory >= BUSY && !(facts->arithmetic > facts->memory);
+    return facts->memory >= BUSY && !(fmax(facts->arithmetic, facts->issue) > facts->memory);
 }
 
 static bool by_spills(const Case *facts)
@@ -70,6 +70,11 @@ static bool by_spills(const Case *facts)
 static bool by_arithmetic(const Case *facts)
 {
     return facts->arithmetic >= BUSY;
+}
+
+static bool by_issue(const Case *facts)
+{
+    return facts->issue >= BUSY;
 }
 
 static bool by_launch(const Case *facts)
@@ -94,7 +99,7 @@ static bool by_occupancy(const Case *facts)
 
 static bool by_latency(const Case *facts)
 {
-    return isfinite(counter(facts, "dram_utilization") + counter(facts, "issue_utilization"));
+    return isfinite(counter(facts, "dram_utilization") + facts->issue);
 }
 
 // The first that applies. Each may add evidence of its own.
@@ -105,6 +110,7 @@ static const struct {
     {"register spills, probably", by_spills},
     {"memory bandwidth", by_memory},
     {"arithmetic", by_arithmetic},
+    {"the number of instructions", by_issue},
     {"launch latency", by_launch},
     {"occupancy", by_occupancy},
     {"latency", by_latency},
@@ -127,10 +133,12 @@ Limiter limiter_of(const Entry *entry, Texts *texts)
 {
     const Point *point = entry->point;
     const Throughput rates = summary_throughput(entry->run, point);
-    const Metric *unit = largest(point, "*_utilization", "dram_utilization");
-    const Metric *stall = largest(point, "stall_*", "stall_not_selected");
+    const Metric *pipe =
+        largest(point, "*_utilization", (const char *const[]){"dram_utilization", "issue_utilization", NULL});
+    const Metric *stall = largest(point, "stall_*", (const char *const[]){"stall_not_selected", NULL});
     g_autoptr(GPtrArray) evidence = g_ptr_array_new();
-    Case facts = {entry, texts, NAN, fmax(unit ? unit->value : NAN, 100 * rates.flops_share), evidence};
+    Case facts = {entry, texts, NAN, fmax(pipe ? pipe->value : NAN, 100 * rates.flops_share), NAN, evidence};
+    facts.issue = counter(&facts, "issue_utilization");
     facts.memory = counter(&facts, "dram_utilization");
     if (isnan(facts.memory) && !point->warm)
         facts.memory = 100 * rates.bytes_share;
@@ -142,15 +150,15 @@ Limiter limiter_of(const Entry *entry, Texts *texts)
     const guint before = evidence->len;
     cite(&facts, "dram_utilization");
     cite(&facts, "issue_utilization");
-    if (unit && !g_str_equal(unit->name, "issue_utilization"))
-        cite(&facts, unit->name);
+    if (pipe)
+        cite(&facts, pipe->name);
     cite(&facts, "achieved_occupancy");
     if (stall)
         cite(&facts, stall->name);
     const bool counted = evidence->len > before;
     const char *rate = throughput_text(entry, texts);
     if (rate)
-        add_text(evidence, say(texts, "the work that the suite states runs at %s", rate));
+        add_text(evidence, say(texts, "it reaches %s", rate));
     limiter.evidence =
         say(texts, "%s%s%s", evidence->len ? say(texts, "Evidence: %s.", say_list(texts, evidence, evidence->len)) : "",
             counted ? "" : " The counters that would tell were not collected; '--metrics overview' reads them.",

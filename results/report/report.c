@@ -69,11 +69,53 @@ static void choose_charts(const Page *page)
     }
 }
 
+static void append_claim(GString *html, Tone tone, const char *claim, const char *detail)
+{
+    g_string_append_printf(html, "<p class=\"%s\">", tone_classes[tone] ? tone_classes[tone] : "");
+    html_element(html, "strong", claim);
+    html_element(html, "span", detail);
+    g_string_append(html, "</p>\n");
+}
+
+static void append_topic(const Page *page, const Finding *findings, guint count)
+{
+    Texts *texts = page->survey->texts;
+    // A fold that hides one line saves nothing.
+    const guint open = count <= OPEN_FINDINGS + 1 ? count : OPEN_FINDINGS;
+    html_element(page->html, "dt", findings->topic);
+    g_string_append(page->html, "<dd>");
+    for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++) {
+        if (i == open)
+            html_fold(page->html,
+                      count > MOST_FINDINGS ? say(texts, "The next %u", MOST_FINDINGS - open)
+                                            : say(texts, "%u more", count - open),
+                      false);
+        append_claim(page->html, findings[i].tone, findings[i].claim, findings[i].detail);
+    }
+    g_string_append(page->html, open < count ? "</details></dd>\n" : "</dd>\n");
+}
+
+static void append_findings(const Page *page)
+{
+    g_autoptr(GArray) findings = findings_of(page->survey);
+    g_string_append(page->html, "<dl class=\"findings\">\n");
+    for (guint first = 0, end = 0; first < findings->len; first = end) {
+        const Finding *finding = &g_array_index(findings, Finding, first);
+        while (end < findings->len && g_array_index(findings, Finding, end).topic == finding->topic)
+            end++;
+        append_topic(page, finding, end - first);
+    }
+    g_string_append(page->html, "</dl>\n");
+}
+
+// The findings share the grid of the overview, so that on a wide screen its first chart stands beside them.
 static bool append_gallery(const Page *page, guint index, GError **error)
 {
     Texts *texts = page->survey->texts;
     const Gallery *gallery = &g_array_index(page->galleries, Gallery, index);
     g_string_append(page->html, "<div class=\"charts\">\n");
+    if (index == 0)
+        append_findings(page);
     for (guint i = gallery->first; i < gallery->first + gallery->count; i++) {
         const Chart *chart = g_ptr_array_index(page->charts, i);
         g_string_append(page->html, "<figure><figcaption>");
@@ -145,45 +187,6 @@ static void append_header(const Page *page)
     g_string_append(page->html, "</header>\n<main>\n");
 }
 
-static void append_claim(GString *html, Tone tone, const char *claim, const char *detail)
-{
-    g_string_append_printf(html, "<p class=\"%s\">", tone_classes[tone] ? tone_classes[tone] : "");
-    html_element(html, "strong", claim);
-    html_element(html, "span", detail);
-    g_string_append(html, "</p>\n");
-}
-
-static void append_topic(const Page *page, const Finding *findings, guint count)
-{
-    Texts *texts = page->survey->texts;
-    // A fold that hides one line saves nothing.
-    const guint open = count <= OPEN_FINDINGS + 1 ? count : OPEN_FINDINGS;
-    html_element(page->html, "dt", findings->topic);
-    g_string_append(page->html, "<dd>");
-    for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++) {
-        if (i == open)
-            html_fold(page->html,
-                      count > MOST_FINDINGS ? say(texts, "The next %u", MOST_FINDINGS - open)
-                                            : say(texts, "%u more", count - open),
-                      false);
-        append_claim(page->html, findings[i].tone, findings[i].claim, findings[i].detail);
-    }
-    g_string_append(page->html, open < count ? "</details></dd>\n" : "</dd>\n");
-}
-
-static void append_findings(const Page *page)
-{
-    g_autoptr(GArray) findings = findings_of(page->survey);
-    g_string_append(page->html, "<dl class=\"findings\">\n");
-    for (guint first = 0, end = 0; first < findings->len; first = end) {
-        const Finding *finding = &g_array_index(findings, Finding, first);
-        while (end < findings->len && g_array_index(findings, Finding, end).topic == finding->topic)
-            end++;
-        append_topic(page, finding, end - first);
-    }
-    g_string_append(page->html, "</dl>\n");
-}
-
 // What limits the fastest point of each child.
 static void append_limiters(const Page *page, const Family *family)
 {
@@ -195,11 +198,11 @@ static void append_limiters(const Page *page, const Family *family)
         if (!best)
             continue;
         const Limiter limiter = limiter_of(best, texts);
-        const char *name =
-            say(texts, "%s%s", survey_file_prefix(page->survey, best->file), keep(texts, point_name(best->point)));
+        const char *prefix = survey_file_prefix(page->survey, best->file);
+        const char *name = keep(texts, point_name(best->point));
         append_claim(page->html, TONE_PLAIN,
-                     limiter.cause ? say(texts, "%s is limited by %s.", name, limiter.cause)
-                                   : say(texts, "What limits %s is not known.", name),
+                     limiter.cause ? say(texts, "%s%s is limited by %s.", prefix, name, limiter.cause)
+                                   : say(texts, "%sWhat limits %s is not known.", prefix, name),
                      limiter.evidence);
     }
 }
@@ -242,7 +245,6 @@ static bool append_page(const Page *page, GError **error)
 {
     const Survey *survey = page->survey;
     append_header(page);
-    append_findings(page);
     if (!append_gallery(page, 0, error))
         return false;
     for (guint file = 0; file < survey->count; file++)

@@ -58,12 +58,14 @@ static void append_place(GString *script, const Layout *layout, Place place)
     g_string_append_printf(script, "screen %.4f, %.4f", place.x / PICTURE_WIDTH, 1 - place.y / layout->height);
 }
 
+static guint dash_of(const Series *series)
+{
+    return series->form == FORM_GAPS ? 0 : series->form == FORM_GUIDE ? 1 + series->ink.dash % 3 : series->ink.dash % 4;
+}
+
 static void append_line_ink(GString *script, const Series *series)
 {
-    static const char *const dashes[] = {"solid", "(8,4)", "(2,3)", "(10,3,2,3)"};
-    const guint dash = series->form == FORM_GUIDE ? 1 + series->ink.dash % 3 : series->ink.dash;
-    g_string_append_printf(script, " lc rgb 0x%06X dt %s", series->ink.colour,
-                           series->form == FORM_GAPS ? dashes[0] : dashes[dash % G_N_ELEMENTS(dashes)]);
+    g_string_append_printf(script, " lc rgb 0x%06X dt %u", series->ink.colour, 1 + dash_of(series));
 }
 
 static void append_mark_ink(GString *script, const Series *series)
@@ -74,7 +76,9 @@ static void append_mark_ink(GString *script, const Series *series)
     const bool gaps = series->form == FORM_GAPS;
     const bool small = series->marks->len > CROWD || series->form == FORM_CLOUD;
     g_string_append_printf(script, " pt %d ps %g", gaps ? CROSS : shapes[series->ink.shape % G_N_ELEMENTS(shapes)],
-                           small && !gaps ? 0.5 : 0.8);
+                           gaps    ? 0.9
+                           : small ? 0.5
+                                   : 0.8);
 }
 
 static bool has_marks(const Series *series)
@@ -92,7 +96,8 @@ static void append_key(GString *script, const Layout *layout, const Key *key)
         append_place(script, layout, box ? middle : key->place);
         g_string_append(script, " to ");
         append_place(script, layout, (Place){key->place.x + KEY_WIDTH, key->place.y});
-        g_string_append_printf(script, " nohead lw %g", box ? FONT_SIZE : 1.5);
+        // The SVG terminal keeps the last arrow's dashes unless the width changes too.
+        g_string_append_printf(script, " nohead lw %g", box ? FONT_SIZE : 1.4 + 0.05 * dash_of(series));
         append_line_ink(script, series);
         g_string_append_c(script, '\n');
     }
@@ -190,6 +195,7 @@ void script_append(GString *script, const Chart *chart, Picture picture, const c
     g_string_append_printf(script,
                            "unset key\n"
                            "set errorbars 0\n"
+                           "set clip two\n"
                            "set border %d back lc rgb 0x999999\n"
                            "set grid xtics ytics back lt 1 lc rgb 0xE8E8E8\n"
                            "set margins at screen %.4f, at screen %.4f, at screen %.4f, at screen %.4f\n",

@@ -63,7 +63,7 @@ static GPtrArray *keep_fastest(Chart *chart, Texts *texts, GPtrArray *groups, co
     g_ptr_array_sort(picks, entries_compare_times);
     if (picks->len <= most)
         return picks;
-    chart_note(chart, texts, say(texts, "Shows %u of %u, the fastest first.", most, picks->len));
+    chart_note(chart, texts, say(texts, "Shows the %u fastest of %u.", most, picks->len));
     g_ptr_array_set_size(picks, (gint)most);
     for (guint i = groups->len; i-- > 0;)
         if (!g_ptr_array_find(picks, entries_pick(g_ptr_array_index(groups, i), quantity), NULL))
@@ -288,7 +288,7 @@ Chart *sweep_counters(const Survey *survey, const GPtrArray *entries, Dimension 
 
 void chart_add_bars(Chart *chart, Texts *texts, const GArray *bars, double origin)
 {
-    static const double half_height = 0.3;
+    static const double half_height = 0.25;
     Span span = EMPTY_SPAN;
     for (guint i = 0; i < bars->len; i++)
         span_add(&span, g_array_index(bars, Bar, i).value);
@@ -312,9 +312,14 @@ void chart_add_bars(Chart *chart, Texts *texts, const GArray *bars, double origi
                        (Mark){exactly(bar->value), exactly(y), NULL});
         else if (isfinite(bar->value))
             series_add(chart_add_series(chart, NULL, FORM_BOXES, bar->ink), box);
-        else if (bar->failed)
-            chart_add_row_gap(chart, y, bar->ink);
     }
+}
+
+static gint compare_bars(gconstpointer a, gconstpointer b)
+{
+    const double first = fmin(((const Bar *)a)->value, INFINITY);
+    const double second = fmin(((const Bar *)b)->value, INFINITY);
+    return (first > second) - (first < second);
 }
 
 Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *rows, const Quantity *quantity,
@@ -326,15 +331,19 @@ Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *
     g_autoptr(GPtrArray) groups = entries_group(entries, rows);
     g_autoptr(GPtrArray) picks = keep_fastest(chart, texts, groups, quantity, MOST_BARS);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(Bar));
+    const bool by_variant = has_role(rows, ROLES_VARIANT) || !has_role(rows, ROLE_FILE | ROLE_BENCH);
     for (guint i = 0; i < groups->len; i++) {
-        const Entry *entry = ranked ? entry_at(picks, i) : entries_pick(g_ptr_array_index(groups, i), quantity);
+        const Entry *entry = entries_pick(g_ptr_array_index(groups, i), quantity);
         const double value = quantity_value(quantity, entry).value;
         const bool failed = !isfinite(value) && entry_is_gap(entry);
         const Bar bar = {rows->len ? entry_describe(entry, rows, texts) : entry->variant,
-                         failed ? status_names[entry->point->status] : quantity_text(quantity, entry, texts), value,
-                         failed, ink_at(entry->variant_index)};
+                         failed ? say(texts, GAP_SIGN "%s", status_names[entry->point->status])
+                                : quantity_text(quantity, entry, texts),
+                         value, by_variant ? ink_at(entry->variant_index) : sweep_other_ink(survey, i)};
         g_array_append_val(bars, bar);
     }
+    if (ranked)
+        g_array_sort(bars, compare_bars);
     chart_add_bars(chart, texts, bars, 0);
     sweep_note_reduction(chart, texts, entries, rows);
     return chart;

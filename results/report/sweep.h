@@ -33,7 +33,7 @@ void sweep_note_reduction(Chart *chart, Texts *texts, const GPtrArray *entries, 
 typedef struct {
     const char *label, *text;
     double value; // NAN for none: `text` says why.
-    bool failed;
+
     Ink ink;
 } Bar;
 
@@ -44,3 +44,6 @@ void chart_add_bars(Chart *chart, Texts *texts, const GArray *bars, double origi
 bool entry_is_gap(const Entry *entry);
 
 #define GAP_NAME "failed or infeasible"
+
+// Starts the text of a row that is a gap. A cross in the row itself would be read as a value.
+#define GAP_SIGN "× "

@@ -1,0 +1,2 @@
+cubench_tests(cubench_report)
+add_dependencies(test_report_commands cubench)
