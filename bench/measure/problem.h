@@ -59,6 +59,8 @@ void rival_fail(Rival *rival, Status status, const char *format, ...) G_GNUC_PRI
 // If a worker's answer for one point is a failure, makes it the rival's and returns true.
 bool rival_take_failure(Rival *rival, const json_t *answer);
 
+// Loops over an array of Rival, which must not change meanwhile.
 #define EACH_RIVAL(rival, array)                                                                                       \
-    for (Rival **rival##_at = (Rival **)(array)->pdata, *rival = NULL;                                                 \
-         (array)->len && rival##_at < (Rival **)(array)->pdata + (array)->len && (rival = *rival##_at); rival##_at++)
+    for (Rival **rival##_at = (Rival **)(array)->pdata, *(rival) = NULL;                                               \
+         (array)->len && rival##_at < (Rival **)(array)->pdata + (array)->len && ((rival) = *rival##_at);              \
+         rival##_at++)

@@ -46,4 +46,4 @@ json_t *json_text(const char *text);
 // Loops over the items of an array.
 #define EACH_ITEM(item, array)                                                                                         \
     for (size_t item##_index = 0, item##_go = 1; item##_go && item##_index < json_array_size(array); item##_index++)   \
-        for (json_t *item = (item##_go = 0, json_array_get(array, item##_index)); !item##_go; item##_go = 1)
+        for (json_t * (item) = (item##_go = 0, json_array_get(array, item##_index)); !item##_go; item##_go = 1)

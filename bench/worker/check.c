@@ -151,8 +151,7 @@ static json_t *check_output(const Check *check, const Output *output, int64_t cl
     if (stated && output->expect != EXPECT_SUM) {
         if (!matches(check, output, stated, output->expect ? "expect gives" : "the reference gives", error))
             return NULL;
-    } else if (!is_sound(check, output, &digest, error) ||
-               (output->expect == EXPECT_SUM && !output->any && !sum_matches(output, &digest, error))) {
+    } else if (!is_sound(check, output, &digest, error) || (stated && !sum_matches(output, &digest, error))) {
         return NULL;
     }
     if (stated)

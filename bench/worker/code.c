@@ -74,7 +74,7 @@ static char *ptx_text(const Code *code, const json_t *hash)
 
 // The worker is not linked with the driver, so that it starts without one.
 #define DRIVER_FUNCTION(variable, function)                                                                            \
-    __typeof__(function) *variable = NULL;                                                                             \
+    __typeof__(function) *(variable) = NULL;                                                                           \
     cudaGetDriverEntryPointByVersion(#function, (void **)&(variable), 12000, cudaEnableDefault, NULL)
 
 static cudaError_t link_ptx(const Code *code, Module *module, const json_t *hashes)

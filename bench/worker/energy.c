@@ -35,6 +35,15 @@ static bool enqueue_batch(const Work *work, GError **error)
     return true;
 }
 
+static bool launch_batch(const Batch *batch, cudaGraphExec_t graph, GError **error)
+{
+    for (size_t i = 0; i < batch->repeats; i++)
+        if (graph ? !cuda_ok(cudaGraphLaunch(graph, batch->work.gpu->stream), error)
+                  : !enqueue_batch(&batch->work, error))
+            return false;
+    return true;
+}
+
 // Keeps two batches in the stream until the counter has moved twice, the first time to settle, and then for a second.
 static bool loop(const Batch *batch, cudaGraphExec_t graph, cudaEvent_t done[2], Nvml *nvml, Cost *cost, GError **error)
 {
@@ -47,9 +56,8 @@ static bool loop(const Batch *batch, cudaGraphExec_t graph, cudaEvent_t done[2],
         return false;
     for (int edges = 0; edges < 3 || last.time_us - first.time_us < LOOP_US;) {
         if (cudaEventQuery(done[batches % 2]) != cudaErrorNotReady) {
-            for (size_t i = 0; i < batch->repeats; i++)
-                if (graph ? !cuda_ok(cudaGraphLaunch(graph, gpu->stream), error) : !enqueue_batch(&batch->work, error))
-                    return false;
+            if (!launch_batch(batch, graph, error))
+                return false;
             cudaEventRecord(done[batches++ % 2], gpu->stream);
         }
         Edge now = {0};

@@ -58,7 +58,7 @@ static gpointer watch(gpointer data)
 {
     Nvml *nvml = data;
     const bool loaded = load(nvml);
-    do {
+    for (;;) {
         const Sighting sighting = loaded ? look(nvml) : (Sighting){0};
         g_mutex_lock(&nvml->lock);
         nvml->latest = sighting;
@@ -67,9 +67,10 @@ static gpointer watch(gpointer data)
         nvml->started = true;
         g_cond_signal(&nvml->changed);
         g_mutex_unlock(&nvml->lock);
+        if (!loaded)
+            return NULL;
         g_usleep(WATCH_INTERVAL_US);
-    } while (loaded);
-    return NULL;
+    }
 }
 
 Nvml *nvml_watch(const char *pci_bus_id)
@@ -82,11 +83,12 @@ Nvml *nvml_watch(const char *pci_bus_id)
 
 static Sighting take_worst(Nvml *nvml)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&nvml->lock);
+    g_mutex_lock(&nvml->lock);
     while (!nvml->started)
         g_cond_wait(&nvml->changed, &nvml->lock);
     const Sighting worst = nvml->worst;
     nvml->worst = nvml->latest;
+    g_mutex_unlock(&nvml->lock);
     return worst;
 }
 

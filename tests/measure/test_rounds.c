@@ -29,7 +29,7 @@ START_TEST(a_noisy_point_gets_more_samples_than_a_steady_one)
     write_scene("let time = 100000\nlet answer = 0\ntune mishap = 0, 9\nprecision = 1%");
     g_autoptr(Run) run = PLAY(0, "suite.cfg");
     const Point *noisy = point_named(run, "b default mishap=9");
-    ck_assert_uint_gt(noisy->samples->len, 5 * point_named(run, "b default mishap=0")->samples->len);
+    ck_assert_uint_gt(noisy->samples->len, 5UL * point_named(run, "b default mishap=0")->samples->len);
     ck_assert_double_le((noisy->time_ns.high - noisy->time_ns.low) / 2, 0.01 * noisy->time_ns.value);
 }
 END_TEST
