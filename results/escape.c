@@ -14,14 +14,14 @@ static bool is_unprintable(gunichar c)
 static GString *replace_unprintable(const char *text, const char *replacement)
 {
     GString *clean = g_string_new(NULL);
-    for (const char *at = text; at && *at; at = g_utf8_next_char(at)) {
-        const gunichar c = g_utf8_get_char(at);
-        if (is_unprintable(c))
-            g_string_append(clean, replacement);
-        else
-            g_string_append_unichar(clean, c);
+    const char *kept = text ? text : "";
+    for (const char *at = kept; *at; at = g_utf8_next_char(at)) {
+        if (!g_ascii_isprint(*at) && is_unprintable(g_utf8_get_char(at))) {
+            g_string_append(g_string_append_len(clean, kept, at - kept), replacement);
+            kept = g_utf8_next_char(at);
+        }
     }
-    return clean;
+    return g_string_append(clean, kept);
 }
 
 char *escape_terminal(const char *text)

@@ -10,7 +10,7 @@ enum { COLUMN_GAP = 2 };
 typedef struct {
     Align align;
     guint width;
-    bool used;
+    bool used, spare;
 } Column;
 
 // The headings are the first row.
@@ -92,6 +92,12 @@ void text_table_add_column(TextTable *table, const char *heading, Align align)
     text_table_add_cell(table, heading);
 }
 
+void text_table_add_spare_column(TextTable *table, const char *heading, Align align)
+{
+    text_table_add_column(table, heading, align);
+    g_array_index(table->columns, Column, table->columns->len - 1).spare = true;
+}
+
 void text_table_add_row(TextTable *table, Style style)
 {
     g_array_append_val(table->styles, style);
@@ -129,6 +135,19 @@ guint text_table_width(const TextTable *table)
             width += column->width + (width ? COLUMN_GAP : 0);
     }
     return width;
+}
+
+guint text_table_fit(TextTable *table, guint width)
+{
+    guint dropped = 0;
+    for (guint i = table->columns->len; i > 0 && text_table_width(table) > width; i--) {
+        Column *column = &g_array_index(table->columns, Column, i - 1);
+        if (column->spare && column->used) {
+            column->used = false;
+            dropped++;
+        }
+    }
+    return dropped;
 }
 
 static const char *cell_at(const TextTable *table, guint row, guint column)

@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextTable, text_table_free)
 // All columns come before the first row. A column with nothing but blank or "-" cells is not printed.
 void text_table_add_column(TextTable *table, const char *heading, Align align);
 
+// A column that text_table_fit() may drop.
+void text_table_add_spare_column(TextTable *table, const char *heading, Align align);
+
 // Starts a row of blank cells.
 void text_table_add_row(TextTable *table, Style style);
 
@@ -30,6 +33,9 @@ void text_table_take_cell(TextTable *table, char *text);
 
 // In terminal columns, without the indent.
 guint text_table_width(const TextTable *table);
+
+// Drops spare columns, the last first, until the table is at most `width` wide. Returns how many it dropped.
+guint text_table_fit(TextTable *table, guint width);
 
 void text_table_print(const TextTable *table, guint indent, FILE *out);
 void text_table_print_markdown(const TextTable *table, FILE *out);

@@ -2,6 +2,10 @@
 
 // clang-format off
 #define EACH_COMMAND(X) \
+    X(show) \
+    X(export) \
+    X(report) \
+    X(plot) \
     X(metrics) \
     X(help)
 // clang-format on

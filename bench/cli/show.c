@@ -1,0 +1,30 @@
+// cubench show: the table of a stored run.
+#include "bench/cli/command.h"
+#include "bench/cli/table.h"
+#include "results/gate/print.h"
+
+static ExitCode show(const Arguments *arguments, GError **error)
+{
+    g_autoptr(Run) run = load_selected(arguments->files[0], arguments, error);
+    if (!run)
+        return EXIT_BAD_INPUT;
+    table_print(run, arguments->verbose, stdout);
+    if (run->baseline || run->comparisons->len) {
+        putchar('\n');
+        verdict_print_table(run, arguments->verbose, stdout);
+    }
+    return EXIT_PASSED;
+}
+
+const Command show_command = {
+    .name = "show",
+    .operands = "[FILE.h5]",
+    .summary = "Print the table of a results file",
+    .most_files = 1,
+    .options = (const OptionId[]){OPTION_BENCH, OPTION_VARIANT, OPTION_SET, OPTION_VERBOSE, OPTION_END},
+    .execute = show,
+    .details = "Prints a table for each problem, with the best point and those tied with it, then what each variant "
+               "costs, and the verdict of a gated run. With no file, it takes the newest in runs/. --verbose adds "
+               "every metric, each point's launch, and each build's flags, command lines and compiler output.",
+    .example = "show --bench triad --verbose",
+};

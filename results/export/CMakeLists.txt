@@ -1,0 +1,1 @@
+cubench_module(export cubench_results cubench::jansson)
