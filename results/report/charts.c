@@ -7,7 +7,7 @@ const ChartKind chart_kinds[] = {
     {"tune", true, chart_tune},           {"throughput", true, chart_throughput},
     {"heat", true, chart_heat},           {"scaling", true, chart_scaling},
     {"counters", true, chart_counters},   {"samples", true, chart_samples},
-    {"resources", true, chart_resources}, {NULL},
+    {"resources", true, chart_resources}, {0},
 };
 
 GPtrArray *charts_new(void)

@@ -4,6 +4,7 @@
 #include "results/gate/print.h"
 #include "results/gate/tally.h"
 #include "results/report/dimension.h"
+#include "results/report/findings_writer.h"
 #include "results/report/limiter.h"
 #include "results/report/quantity.h"
 
@@ -12,14 +13,7 @@
 
 const char *const tone_classes[TONE_COUNT] = {NULL, "good", "warning", "bad"};
 
-typedef struct {
-    const Survey *survey;
-    Texts *texts;
-    const char *topic;
-    GArray *findings;
-} Writer;
-
-static void add(const Writer *writer, Tone tone, const char *claim, const char *detail)
+void add_finding(const Writer *writer, Tone tone, const char *claim, const char *detail)
 {
     const Finding finding = {writer->topic, tone, claim, detail};
     g_array_append_val(writer->findings, finding);
@@ -36,8 +30,7 @@ Tone tone_of_comparison(const Comparison *comparison)
     return code == EXIT_PASSED && comparison->verdict != VERDICT_FASTER ? TONE_PLAIN : tone_of_code(code);
 }
 
-// "3.2% slower", "6.9x slower", "1.35x faster".
-static const char *relative(Texts *texts, double ratio)
+const char *say_relative(Texts *texts, double ratio)
 {
     const char *way = ratio > 1 ? "slower" : "faster";
     const double factor = fmax(ratio, 1 / ratio);
@@ -77,13 +70,13 @@ static void add_change(const Writer *writer, const Comparison *change)
     // A gated metric makes a point `slower` whatever its time did.
     const bool by_time = timed && (change->verdict == VERDICT_SLOWER ? ratio > 1 + change->threshold
                                                                      : change->verdict == VERDICT_FASTER);
-    const char *claim = by_time ? say(texts, "%s is %s%s.", change->name, relative(texts, ratio),
+    const char *claim = by_time ? say(texts, "%s is %s%s.", change->name, say_relative(texts, ratio),
                                       change->accepted ? ", which was accepted" : "")
                                 : say(texts, "%s: %s.", change->name, verdict_text(change, texts));
     const char *times = timed ? say(texts, "From %s to %s%s", keep(texts, format_time(change->base_time_ns)),
                                     keep(texts, format_time(change->point->time_ns.value)), change->why ? ": " : ".")
                               : "";
-    add(writer, tone_of_comparison(change), claim, say(texts, "%s%s", times, gist(texts, change->why)));
+    add_finding(writer, tone_of_comparison(change), claim, say(texts, "%s%s", times, gist(texts, change->why)));
 }
 
 // Only the first failed and the first missing point come before the slower ones, which a long list would bury.
@@ -112,10 +105,10 @@ static void find_gate(const Writer *writer)
         if (!run->baseline && !run->comparisons->len)
             continue;
         const Tally tally = tally_of(run);
-        add(writer, tone_of_code(tally.code),
-            say(texts, "%sThe gate %s%s: %s.", survey_file_prefix(survey, file),
-                tally.code == EXIT_UNDECIDED ? "is " : "", tally_outcome(&tally), tally_text(texts, &tally)),
-            run->baseline ? say(texts, "The baseline is %s.", run->baseline) : "");
+        add_finding(writer, tone_of_code(tally.code),
+                    say(texts, "%sThe gate %s%s: %s.", survey_file_prefix(survey, file),
+                        tally.code == EXIT_UNDECIDED ? "is " : "", tally_outcome(&tally), tally_text(texts, &tally)),
+                    run->baseline ? say(texts, "The baseline is %s.", run->baseline) : "");
         add_changes(writer, run);
     }
 }
@@ -125,9 +118,9 @@ static void find_drift(const Writer *writer)
     const Tally tally = tally_of(writer->survey->drift);
     if (!writer->survey->drift->comparisons->len)
         return;
-    add(writer, tone_of_code(tally.code),
-        say(writer->texts, "From each point's first run to its last: %s.", tally_text(writer->texts, &tally)),
-        "Runs are ordered by their start, and compared within one GPU model.");
+    add_finding(writer, tone_of_code(tally.code),
+                say(writer->texts, "From each point's first run to its last: %s.", tally_text(writer->texts, &tally)),
+                "Runs are ordered by their start, and compared within one GPU model.");
     add_changes(writer, writer->survey->drift);
 }
 
@@ -154,11 +147,11 @@ static void find_files(const Writer *writer)
     }
     for (guint file = 1; file < survey->count; file++)
         if (pairs[file])
-            add(writer, TONE_PLAIN,
-                say(texts, "%s takes %s the time of %s.", survey->labels[file],
-                    keep(texts, format_ratio(exp(logs[file] / pairs[file]))), survey->labels[0]),
-                say(texts, "The geometric mean over the winners of %s.",
-                    say_count(texts, pairs[file], "shared problem")));
+            add_finding(writer, TONE_PLAIN,
+                        say(texts, "%s takes %s the time of %s.", survey->labels[file],
+                            keep(texts, format_ratio(exp(logs[file] / pairs[file]))), survey->labels[0]),
+                        say(texts, "The geometric mean over the winners of %s.",
+                            say_count(texts, pairs[file], "shared problem")));
 }
 
 static void find_status(const Writer *writer, const Family *family, Status status)
@@ -181,12 +174,12 @@ static void find_status(const Writer *writer, const Family *family, Status statu
     const char *reason = gist(texts, first->point->reason);
     const Tone tone = status == STATUS_INFEASIBLE && struck->len < family->newest->len ? TONE_WARNING : TONE_BAD;
     if (struck->len == 1)
-        add(writer, tone, say(texts, "%s%s %s%s", prefix, name, fates[status], *reason ? ":" : "."), reason);
+        add_finding(writer, tone, say(texts, "%s%s %s%s", prefix, name, fates[status], *reason ? ":" : "."), reason);
     else
-        add(writer, tone,
-            say(texts, "%s%u of the %u points of %s %s.", prefix, struck->len, family->newest->len, family->name,
-                fates[status]),
-            say(texts, "The first is %s%s%s", name, *reason ? ": " : ".", reason));
+        add_finding(writer, tone,
+                    say(texts, "%s%u of the %u points of %s %s.", prefix, struck->len, family->newest->len,
+                        family->name, fates[status]),
+                    say(texts, "The first is %s%s%s", name, *reason ? ": " : ".", reason));
 }
 
 static void find_failures(const Writer *writer)
@@ -221,7 +214,7 @@ static const char *margin_text(Texts *texts, const GPtrArray *rivals, const Entr
     const char *name = entry_describe(second, dimensions, texts);
     return ties ? say(texts, " It ties with %s.", name)
                 : say(texts, " Next is %s, %s.", name,
-                      relative(texts, second->point->time_ns.value / best->point->time_ns.value));
+                      say_relative(texts, second->point->time_ns.value / best->point->time_ns.value));
 }
 
 static void find_winners(const Writer *writer)
@@ -238,110 +231,14 @@ static void find_winners(const Writer *writer)
         const char *time = quantity_text(&quantities[QUANTITY_TIME], best, texts);
         const char *rate = throughput_text(best, texts);
         const char *cause = limiter_of(best, texts).cause;
-        add(writer, TONE_PLAIN,
-            dimensions->len
-                ? say(texts, "%s is fastest with %s: %s.", problem, entry_describe(best, dimensions, texts), time)
-                : say(texts, "%s takes %s.", problem, time),
-            say(texts, "%s%s%s", rate ? say(texts, "That is %s.", rate) : "",
-                cause ? say(texts, " Limited by %s.", cause) : "",
-                margin_text(texts, family->headline, best, dimensions)));
+        add_finding(writer, TONE_PLAIN,
+                    dimensions->len ? say(texts, "%s is fastest with %s: %s.", problem,
+                                          entry_describe(best, dimensions, texts), time)
+                                    : say(texts, "%s takes %s.", problem, time),
+                    say(texts, "%s%s%s", rate ? say(texts, "That is %s.", rate) : "",
+                        cause ? say(texts, " Limited by %s.", cause) : "",
+                        margin_text(texts, family->headline, best, dimensions)));
     }
-}
-
-static const char *registers_text(Texts *texts, const VariantCost *cost)
-{
-    return isfinite(cost->registers + cost->base_registers) && cost->registers != cost->base_registers
-               ? say(texts, "%.0f registers against %.0f", cost->registers, cost->base_registers)
-               : NULL;
-}
-
-// How the variant's fastest point differs from its match in the first variant.
-static void add_counter_evidence(GPtrArray *evidence, Texts *texts, const Entry *entry, const Entry *base)
-{
-    const Metric *instructions = point_metric(entry->point, "instructions");
-    const Metric *base_instructions = point_metric(base->point, "instructions");
-    const double ratio = instructions && base_instructions ? instructions->value / base_instructions->value : NAN;
-    if (isfinite(ratio) && fabs(ratio - 1) >= 0.02)
-        add_text(evidence, say(texts, "%s the instructions", keep(texts, format_ratio(ratio))));
-    for (QuantityId id = QUANTITY_SPILLS; id <= QUANTITY_STACK; id++)
-        if (fabs(quantity_value(&quantities[id], entry).value - quantity_value(&quantities[id], base).value) > 0)
-            add_text(evidence, say(texts, "%s of %s against %s", quantity_text(&quantities[id], entry, texts),
-                                   quantities[id].title, quantity_text(&quantities[id], base, texts)));
-}
-
-static const char *cost_evidence(Texts *texts, const Family *family, const Entry *entry, const VariantCost *cost)
-{
-    g_autoptr(GPtrArray) evidence = g_ptr_array_new();
-    const char *registers = registers_text(texts, cost);
-    if (registers)
-        add_text(evidence, registers);
-    g_autoptr(GPtrArray) matches = entries_like(family->newest, entry, ROLE_BENCH | ROLE_AXIS | ROLE_TUNE);
-    for (guint i = 0; i < matches->len; i++)
-        if (g_str_equal(entry_at(matches, i)->variant, cost->base_variant))
-            add_counter_evidence(evidence, texts, entry, entry_at(matches, i));
-    return evidence->len ? say_list(texts, evidence, evidence->len) : NULL;
-}
-
-typedef struct {
-    const Family *family;
-    const Entry *entry; // The variant's fastest on its longest problem.
-    const VariantCost *cost;
-} Variant;
-
-static double effect(const Variant *variant)
-{
-    const VariantCost *cost = variant->cost;
-    if (cost->same_code || cost->tied)
-        return -1;
-    const double size = fabs(log(cost->pairs ? cost->ratio : cost->registers / cost->base_registers));
-    return isfinite(size) ? size : 0;
-}
-
-static gint compare_effects(gconstpointer a, gconstpointer b)
-{
-    return (effect(a) < effect(b)) - (effect(a) > effect(b));
-}
-
-static void add_variant(const Writer *writer, const Variant *variant)
-{
-    static const double wide_spread = 1.1;
-    Texts *texts = writer->texts;
-    const VariantCost *cost = variant->cost;
-    const char *evidence = cost->same_code ? NULL : cost_evidence(texts, variant->family, variant->entry, cost);
-    const char *claim =
-        cost->same_code
-            ? say(texts, "%s gives %s the same machine code as %s", cost->variant, cost->bench, cost->base_variant)
-        : !cost->pairs ? say(texts, "%s gives %s other code than %s", cost->variant, cost->bench, cost->base_variant)
-        : cost->tied   ? say(texts, "%s leaves %s as fast as %s", cost->variant, cost->bench, cost->base_variant)
-                       : say(texts, "%s makes %s %s than %s", cost->variant, cost->bench, relative(texts, cost->ratio),
-                             cost->base_variant);
-    const bool spread = !cost->tied && !cost->same_code && cost->most_ratio > wide_spread * cost->least_ratio;
-    add(writer, TONE_PLAIN,
-        say(texts, "%s%s%s", survey_file_prefix(writer->survey, variant->entry->file), claim, evidence ? ":" : "."),
-        say(texts, "%s%s", evidence ? say(texts, "%s.", evidence) : "",
-            spread ? say(texts, " From %s to %s over %u points.", keep(texts, format_ratio(cost->least_ratio)),
-                         keep(texts, format_ratio(cost->most_ratio)), cost->pairs)
-                   : ""));
-}
-
-static void find_variants(const Writer *writer)
-{
-    enum { MOST_VARIANTS = 200 };
-    g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(Variant));
-    for (guint i = 0; i < writer->survey->families->len; i++) {
-        const Family *family = g_ptr_array_index(writer->survey->families, i);
-        g_autoptr(GPtrArray) groups = entries_split(family->newest, ROLE_BENCH | ROLES_VARIANT);
-        for (guint g = 0; g < groups->len; g++) {
-            g_autoptr(GPtrArray) problems = entries_split(g_ptr_array_index(groups, g), ROLE_AXIS);
-            const Entry *entry = entries_pick(survey_headline(problems), &quantities[QUANTITY_SPILLS]);
-            const Variant variant = {family, entry, survey_cost(writer->survey, entry)};
-            if (variant.cost)
-                g_array_append_val(variants, variant);
-        }
-    }
-    g_array_sort(variants, compare_effects);
-    for (guint i = 0; i < MIN(variants->len, MOST_VARIANTS); i++)
-        add_variant(writer, &g_array_index(variants, Variant, i));
 }
 
 static void find_built(const Writer *writer)
@@ -354,13 +251,14 @@ static void find_built(const Writer *writer)
         if (largest->point->status != STATUS_BUILT)
             continue;
         const bool spills = spilling->point->resources.spill_bytes > 0;
-        add(writer, spills ? TONE_WARNING : TONE_PLAIN,
-            say(texts, "%s%s was compiled but not timed.", survey_file_prefix(writer->survey, largest->file),
-                family->name),
-            say(texts, "It uses up to %s registers%s.", quantity_text(&quantities[QUANTITY_REGISTERS], largest, texts),
-                spills ? say(texts, ", and %s spills %s", keep(texts, point_name(spilling->point)),
-                             quantity_text(&quantities[QUANTITY_SPILLS], spilling, texts))
-                       : ""));
+        add_finding(writer, spills ? TONE_WARNING : TONE_PLAIN,
+                    say(texts, "%s%s was compiled but not timed.", survey_file_prefix(writer->survey, largest->file),
+                        family->name),
+                    say(texts, "It uses up to %s registers%s.",
+                        quantity_text(&quantities[QUANTITY_REGISTERS], largest, texts),
+                        spills ? say(texts, ", and %s spills %s", keep(texts, point_name(spilling->point)),
+                                     quantity_text(&quantities[QUANTITY_SPILLS], spilling, texts))
+                               : ""));
     }
 }
 
@@ -400,13 +298,14 @@ static void find_notes(const Writer *writer)
                 first = entry;
         }
         if (first)
-            add(writer, TONE_WARNING, say(texts, "%s %s.", doubts[d].claim, say_count(texts, count, "point")),
-                say(texts, "%s %s%s.", count > 1 ? "The first is" : "It is", survey_file_prefix(survey, first->file),
-                    keep(texts, point_name(first->point))));
+            add_finding(writer, TONE_WARNING, say(texts, "%s %s.", doubts[d].claim, say_count(texts, count, "point")),
+                        say(texts, "%s %s%s.", count > 1 ? "The first is" : "It is",
+                            survey_file_prefix(survey, first->file), keep(texts, point_name(first->point))));
     }
     for (guint file = survey->count; file-- > 0;)
         for (guint i = 0; i < survey->runs[file]->notes->len; i++)
-            add(writer, TONE_PLAIN, survey_file_prefix(survey, file), g_ptr_array_index(survey->runs[file]->notes, i));
+            add_finding(writer, TONE_PLAIN, survey_file_prefix(survey, file),
+                        g_ptr_array_index(survey->runs[file]->notes, i));
 }
 
 GArray *findings_of(const Survey *survey)

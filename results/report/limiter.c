@@ -97,7 +97,7 @@ static bool by_occupancy(const Case *facts)
     return true;
 }
 
-static bool by_latency(const Case *facts)
+static bool has_counters(const Case *facts)
 {
     return isfinite(counter(facts, "dram_utilization") + facts->issue);
 }
@@ -113,7 +113,7 @@ static const struct {
     {"the number of instructions", by_issue},
     {"launch latency", by_launch},
     {"occupancy", by_occupancy},
-    {"latency", by_latency},
+    {"latency", has_counters},
 };
 
 static const char *describe_steps(const Point *point, Texts *texts)
@@ -123,7 +123,7 @@ static const char *describe_steps(const Point *point, Texts *texts)
         const Step *step = &g_array_index(point->steps, Step, i);
         longest = !longest || step->share > longest->share ? step : longest;
     }
-    if (point->steps->len < 2 || !longest->kernel)
+    if (point->steps->len < 2 || !longest || !longest->kernel)
         return "";
     return say(texts, " Of its %u kernels, %s takes %.0f%% of the time.", point->steps->len, longest->kernel,
                100 * longest->share);
@@ -147,7 +147,6 @@ Limiter limiter_of(const Entry *entry, Texts *texts)
     for (size_t i = 0; i < G_N_ELEMENTS(rules) && !limiter.cause; i++)
         limiter.cause = rules[i].applies(&facts) ? rules[i].cause : NULL;
 
-    const guint before = evidence->len;
     cite(&facts, "dram_utilization");
     cite(&facts, "issue_utilization");
     if (pipe)
@@ -155,13 +154,14 @@ Limiter limiter_of(const Entry *entry, Texts *texts)
     cite(&facts, "achieved_occupancy");
     if (stall)
         cite(&facts, stall->name);
-    const bool counted = evidence->len > before;
+
     const char *rate = throughput_text(entry, texts);
     if (rate)
         add_text(evidence, say(texts, "it reaches %s", rate));
     limiter.evidence =
         say(texts, "%s%s%s", evidence->len ? say(texts, "Evidence: %s.", say_list(texts, evidence, evidence->len)) : "",
-            counted ? "" : " The counters that would tell were not collected; '--metrics overview' reads them.",
+            has_counters(&facts) ? ""
+                                 : " The counters that would tell were not collected; '--metrics overview' reads them.",
             describe_steps(point, texts));
     return limiter;
 }

@@ -154,7 +154,9 @@ static Chart *choose_chart(const Survey *survey, const PlotRequest *request, GEr
 static bool write_script(const Chart *chart, Picture picture, const PlotRequest *request, GError **error)
 {
     g_autoptr(GString) script = g_string_new(NULL);
-    g_autofree char *output = g_path_get_basename(request->path);
+    g_autofree char *name = g_filename_display_basename(request->path);
+    // gnuplot takes a name that starts with | for a command.
+    g_autofree char *output = g_strconcat("./", name, NULL);
     script_append(script, chart, picture, output);
     g_autoptr(GBytes) contents = g_bytes_new_static(script->str, script->len);
     return place_write(request->script, contents, error);

@@ -8,7 +8,7 @@ typedef struct {
     const char *kind; // One of the report's charts; or else the next three.
     const char *x, *y, *series;
     const char *path;   // Of the picture. Its extension gives the format.
-    const char *script; // Where to write a gnuplot script, with its data, that draws the picture again, with no folder.
+    const char *script; // For a gnuplot script, with its data, that draws the picture in the current folder.
 } PlotRequest;
 
 // Replaces the picture, and the script if one is asked for. Returns the chart's caption, which the caller frees.

@@ -18,7 +18,7 @@
     "content=\"cubench\">\n"
 
 // These keep a page under 10 MB, and gnuplot's time to a second or two.
-enum { MOST_FAMILIES = 100, MOST_CHARTS = 130, MOST_MARKS = 12000, MOST_FINDINGS = 100 };
+enum { MOST_FAMILIES = 100, MOST_CHARTS = 130, MOST_MARKS = 10000, MOST_FINDINGS = 100 };
 
 enum { OPEN_FINDINGS = 5 };
 
@@ -87,7 +87,7 @@ static void append_topic(const Page *page, const Finding *findings, guint count)
     for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++) {
         if (i == open)
             html_fold(page->html,
-                      count > MOST_FINDINGS ? say(texts, "The next %u", MOST_FINDINGS - open)
+                      count > MOST_FINDINGS ? say(texts, "%u more, of %u", MOST_FINDINGS - open, count - open)
                                             : say(texts, "%u more", count - open),
                       false);
         append_claim(page->html, findings[i].tone, findings[i].claim, findings[i].detail);

@@ -3,7 +3,6 @@
 #include "results/report/layout.h"
 
 #include <math.h>
-#include <string.h>
 
 const char *const picture_extensions[] = {[PICTURE_SVG] = "svg", [PICTURE_PNG] = "png", [PICTURE_PDF] = "pdf", NULL};
 
@@ -16,7 +15,7 @@ typedef struct {
 static const Terminal terminals[PICTURE_COUNT] = {
     [PICTURE_SVG] = {"svg background \"white\"", 1.5, 1.5, 1.5, 1.5},
     [PICTURE_PNG] = {"pngcairo", 3, 2.25, 3, 3.6},
-    [PICTURE_PDF] = {"pdfcairo", 1 / 72.0, 0.75, 1, 1.2},
+    [PICTURE_PDF] = {"pdfcairo", 1 / 72.0, 0.75, 2, 1.2},
     [PICTURE_INLINE] = {"svg dynamic", 1, 1, 1, 1},
 };
 
@@ -29,8 +28,7 @@ static const char *const form_clauses[FORM_COUNT] = {
     [FORM_GAPS] = "using 1:2 with points lw 2",
 };
 
-// gnuplot runs backquoted text, so all punctuation is written as octal escapes, which it reads only after that.
-// An escape that starts with 0 has four digits.
+// gnuplot runs backquoted text, and expands @macros, before it reads escapes; so those two are written in octal.
 static void append_text(GString *script, const char *text, bool is_format)
 {
     // Some terminals read these pairs as markup even under `noenhanced`. An invisible word joiner parts them.
@@ -42,8 +40,10 @@ static void append_text(GString *script, const char *text, bool is_format)
             g_string_append_c(script, ' ');
         else if (character == '%' && is_format)
             g_string_append(script, "%%");
-        else if (strchr("\"'`\\@#$", *at))
-            g_string_append_printf(script, character < 0100 ? "\\%04o" : "\\%03o", character);
+        else if (character == '`' || character == '@')
+            g_string_append_printf(script, "\\%03o", character);
+        else if (character == '"' || character == '\\')
+            g_string_append_printf(script, "\\%c", *at);
         else
             g_string_append_unichar(script, character);
         for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
@@ -75,7 +75,8 @@ static void append_mark_ink(GString *script, const Series *series)
     enum { CROSS = 2, CROWD = 16 };
     const bool gaps = series->form == FORM_GAPS;
     const bool small = series->marks->len > CROWD || series->form == FORM_CLOUD;
-    g_string_append_printf(script, " pt %d ps %g", gaps ? CROSS : shapes[series->ink.shape % G_N_ELEMENTS(shapes)],
+    g_string_append_printf(script, " pt %d ps %g * mark",
+                           gaps ? CROSS : shapes[series->ink.shape % G_N_ELEMENTS(shapes)],
                            gaps    ? 0.9
                            : small ? 0.5
                                    : 0.8);
@@ -180,7 +181,7 @@ static void append_terminal(GString *script, const Layout *layout, const Termina
                            "reset\n"
                            "set encoding utf8\n"
                            "set terminal %s noenhanced size %g, %g font \"Arial,%d\" fontscale %g linewidth %g\n"
-                           "set pointsize %g\n"
+                           "mark = %g\n"
                            "set output ",
                            terminal->name, PICTURE_WIDTH * terminal->size, layout->height * terminal->size, FONT_SIZE,
                            terminal->font, terminal->line, terminal->mark);
@@ -195,6 +196,7 @@ void script_append(GString *script, const Chart *chart, Picture picture, const c
     g_string_append_printf(script,
                            "unset key\n"
                            "set errorbars 0\n"
+                           "set pointintervalbox 0\n"
                            "set clip two\n"
                            "set border %d back lc rgb 0x999999\n"
                            "set grid xtics ytics back lt 1 lc rgb 0xE8E8E8\n"

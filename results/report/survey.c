@@ -27,16 +27,14 @@ gint entries_compare_times(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-static const char **short_labels(const char *const *labels, size_t count)
+static void add_labels(Survey *survey, const char *const *labels)
 {
     size_t shared = strlen(labels[0]);
-    for (size_t i = 0; i < count; i++)
+    for (guint i = 0; i < survey->count; i++)
         while (shared && (strncmp(labels[i], labels[0], shared) != 0 || labels[0][shared - 1] != '/'))
             shared--;
-    const char **shortened = g_new(const char *, count);
-    for (size_t i = 0; i < count; i++)
-        shortened[i] = labels[i] + shared;
-    return shortened;
+    for (guint i = 0; i < survey->count; i++)
+        survey->labels[i] = keep(survey->texts, g_utf8_make_valid(labels[i] + shared, -1));
 }
 
 static void add_entries(Survey *survey, guint file, GHashTable *variants)
@@ -176,7 +174,7 @@ Survey *survey_new(const Run *const *runs, const char *const *labels, size_t cou
     Survey *survey = g_new(Survey, 1);
     *survey = (Survey){
         .runs = runs,
-        .labels = short_labels(labels, count),
+        .labels = g_new0(const char *, count),
         .count = (guint)count,
         .entries = g_ptr_array_new_with_free_func(g_free),
         .families = g_ptr_array_new_with_free_func((GDestroyNotify)family_free),
@@ -184,9 +182,10 @@ Survey *survey_new(const Run *const *runs, const char *const *labels, size_t cou
         .cost_arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .texts = texts_new(),
     };
+    add_labels(survey, labels);
     g_autoptr(GHashTable) variants = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < survey->count; file++) {
-        survey->labels[file] = keep(survey->texts, g_utf8_make_valid(survey->labels[file], -1));
+
         add_entries(survey, file, variants);
         add_costs(survey, file);
     }

@@ -37,14 +37,16 @@ const char *sweep_subject(const Survey *survey, const GPtrArray *entries)
 GPtrArray *sweep_thin(Chart *chart, Texts *texts, const GPtrArray *entries, Dimension x, guint most)
 {
     g_autoptr(GPtrArray) values = dimension_values(x, entries);
-    if (values->len <= most)
-        return g_ptr_array_copy((GPtrArray *)entries, NULL, NULL);
+    GPtrArray *kept = g_ptr_array_new();
+    if (values->len <= most) {
+        g_ptr_array_extend(kept, (GPtrArray *)entries, NULL, NULL);
+        return kept;
+    }
     const guint stride = (values->len + most - 1) / most;
     const Entry *best = entries_best(entries);
     guint phase = 0;
     for (guint i = 0; i < values->len; i++)
         phase = g_ptr_array_find(g_ptr_array_index(values, i), best, NULL) ? i % stride : phase;
-    GPtrArray *kept = g_ptr_array_new();
     for (guint i = phase; i < values->len; i += stride)
         g_ptr_array_extend(kept, g_ptr_array_index(values, i), NULL, NULL);
     for (guint i = 0; i < entries->len; i++)
@@ -54,21 +56,20 @@ GPtrArray *sweep_thin(Chart *chart, Texts *texts, const GPtrArray *entries, Dime
     return kept;
 }
 
-// Leaves the `most` fastest of the groups, in their order. Returns the entry that stands for each, fastest first.
-static GPtrArray *keep_fastest(Chart *chart, Texts *texts, GPtrArray *groups, const Quantity *quantity, guint most)
+// Leaves the `most` fastest of the groups, in their order.
+static void keep_fastest(Chart *chart, Texts *texts, GPtrArray *groups, const Quantity *quantity, guint most)
 {
-    GPtrArray *picks = g_ptr_array_new();
+    if (groups->len <= most)
+        return;
+    chart_note(chart, texts, say(texts, "Shows the %u fastest of %u.", most, groups->len));
+    g_autoptr(GPtrArray) picks = g_ptr_array_new();
     for (guint i = 0; i < groups->len; i++)
         g_ptr_array_add(picks, (Entry *)entries_pick(g_ptr_array_index(groups, i), quantity));
     g_ptr_array_sort(picks, entries_compare_times);
-    if (picks->len <= most)
-        return picks;
-    chart_note(chart, texts, say(texts, "Shows the %u fastest of %u.", most, picks->len));
     g_ptr_array_set_size(picks, (gint)most);
     for (guint i = groups->len; i-- > 0;)
         if (!g_ptr_array_find(picks, entries_pick(g_ptr_array_index(groups, i), quantity), NULL))
             g_ptr_array_remove_index(groups, i);
-    return picks;
 }
 
 void sweep_note_reduction(Chart *chart, Texts *texts, const GPtrArray *entries, const GArray *shown)
@@ -169,13 +170,13 @@ static void place_gaps(const Lines *lines)
     chart_add_series(chart, GAP_NAME, FORM_GAPS, (Ink){.colour = COLOUR_GUIDE});
 }
 
-static void add_peaks(Lines *lines, Texts *texts, const GPtrArray *picks, const Quantity *y)
+static void add_peaks(Lines *lines, Texts *texts, const GPtrArray *groups, const Quantity *y)
 {
     Chart *chart = lines->chart;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     const double reach = lines->values.most;
-    for (guint i = 0; i < picks->len; i++) {
-        const double peak = quantity_peak(y, entry_at(picks, i));
+    for (guint i = 0; i < groups->len; i++) {
+        const double peak = quantity_peak(y, entries_pick(g_ptr_array_index(groups, i), y));
         const char *text = isfinite(peak) ? keep(texts, y->format(y, peak * y->scale)) : NULL;
         if (!text || !g_hash_table_add(seen, (char *)text))
             continue;
@@ -243,7 +244,7 @@ Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, 
     dimensions_drop(dimensions, x, entries);
     g_autoptr(GPtrArray) shown = sweep_thin(chart, texts, entries, x, MOST_VALUES);
     g_autoptr(GPtrArray) groups = entries_group(shown, dimensions);
-    g_autoptr(GPtrArray) picks = keep_fastest(chart, texts, groups, y, MOST_LINES);
+    keep_fastest(chart, texts, groups, y, MOST_LINES);
     fit_parameter(&chart->x, texts, shown, x);
 
     g_autoptr(GPtrArray) gaps = g_ptr_array_new();
@@ -255,8 +256,11 @@ Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, 
                  line_ink(survey, groups, i, dimensions, others, has_role(dimensions, ROLES_VARIANT)));
     }
     const bool is_time = y->id == QUANTITY_TIME;
-    chart->y.log = span_is_wide(lines.values) && (is_time || x.role == ROLE_AXIS);
-    add_peaks(&lines, texts, picks, y);
+    // Along a linear axis, one line that grows in proportion should look straight.
+    const bool scales = x.role == ROLE_AXIS;
+    chart->y.log =
+        span_is_wide(lines.values) && ((scales && chart->x.log) || (is_time && (!scales || groups->len > 1)));
+    add_peaks(&lines, texts, groups, y);
     fit_values(&lines, texts, quantity_axis_title(y, texts), !is_time);
     sweep_note_reduction(chart, texts, shown, g_array_append_val(dimensions, x));
     return chart;
@@ -329,7 +333,7 @@ Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *
     Chart *chart = chart_new(say(texts, "%s: %s", sweep_subject(survey, entries), quantity->title));
     chart->x.title = quantity_axis_title(quantity, texts);
     g_autoptr(GPtrArray) groups = entries_group(entries, rows);
-    g_autoptr(GPtrArray) picks = keep_fastest(chart, texts, groups, quantity, MOST_BARS);
+    keep_fastest(chart, texts, groups, quantity, MOST_BARS);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(Bar));
     const bool by_variant = has_role(rows, ROLES_VARIANT) || !has_role(rows, ROLE_FILE | ROLE_BENCH);
     for (guint i = 0; i < groups->len; i++) {

@@ -8,10 +8,12 @@
 #include "results/report/sweep.h"
 
 #include <math.h>
+#include <string.h>
 
 // These keep a page under 10 MB.
 enum {
-    PAGE_CELLS = 220000,
+    PAGE_CELLS = 210000,
+    CELL_BYTES = 20,
     PAGE_WINNERS = 1000,
     MOST_COMPARISONS = 2000,
     MOST_METRICS = 64,
@@ -155,7 +157,8 @@ void append_points(GString *page, const Family *family, double share)
     g_autoptr(GArray) figures = quantities_of(entries);
     const guint known = figures->len;
     g_array_set_size(figures, MIN(known, MOST_METRICS));
-    const guint width = dimensions->len + figures->len + OTHER_COLUMNS;
+    const size_t name_bytes = strlen(entry_describe(entry_at(entries, 0), dimensions, texts));
+    const guint width = dimensions->len + figures->len + OTHER_COLUMNS + (guint)(name_bytes / CELL_BYTES);
     g_autoptr(GArray) rows = choose_rows(entries, MAX((guint)(share * PAGE_CELLS) / width, FEW_POINTS));
 
     g_autoptr(HtmlTable) table = html_table_new();

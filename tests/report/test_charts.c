@@ -253,13 +253,13 @@ static void assert_labels_apart(const Chart *chart)
     g_autoptr(Layout) layout = layout_new(chart, true);
     for (guint i = 0; i < layout->labels->len; i++) {
         const Label *a = &g_array_index(layout->labels, Label, i);
-        const double left = a->place.x - text_width(a->text) * a->anchor / 2, right = left + text_width(a->text);
+        const double left = a->place.x - text_width(a->text) * (int)a->anchor / 2, right = left + text_width(a->text);
         if (a->upright)
             continue;
         ck_assert_msg(left >= 0 && right <= PICTURE_WIDTH && a->place.y < layout->height, "'%s' sticks out", a->text);
         for (guint j = 0; j < i; j++) {
             const Label *b = &g_array_index(layout->labels, Label, j);
-            const double other = b->place.x - text_width(b->text) * b->anchor / 2;
+            const double other = b->place.x - text_width(b->text) * (int)b->anchor / 2;
             ck_assert_msg(b->upright || fabs(a->place.y - b->place.y) >= FONT_SIZE || other >= right ||
                               other + text_width(b->text) <= left,
                           "'%s' covers '%s'", a->text, b->text);

@@ -58,7 +58,7 @@ END_TEST
 START_TEST(other_files_are_replaced_only_by_force_and_inputs_never)
 {
     save(scene_single(), "a.h5");
-    g_autofree char *mine = test_write("a.html", "my own page");
+    g_free(test_write("a.html", "my own page"));
     g_autofree char *link = test_path("link.svg");
     ck_assert_int_eq(symlink("a.h5", link), 0);
     EXPECT(2, "--force", "report", "a.h5");
@@ -134,7 +134,7 @@ END_TEST
 
 static const struct {
     const char *name, *start;
-} formats[] = {{"`touch pwned`'\"$x.svg", "<?xml"}, {"a.PNG", "\x89PNG"}, {"a.pdf", "%PDF"}};
+} formats[] = {{"|touch pwned #`touch pwned`'\"$x.svg", "<?xml"}, {"a.PNG", "\x89PNG"}, {"a.pdf", "%PDF"}};
 
 START_TEST(hostile_text_and_paths_stay_text_in_every_format)
 {

@@ -46,6 +46,18 @@ START_TEST(the_winner_is_that_of_the_longest_problem)
 }
 END_TEST
 
+START_TEST(a_variant_that_wins_some_and_loses_some_is_not_called_slower)
+{
+    static const double times_ns[] = {50000, 50000, 49600, 50900};
+    Run *run = sample_run();
+    for (guint i = 0; i < G_N_ELEMENTS(times_ns); i++)
+        sample_time(run, sample_point(run, "cool", i < 2 ? "whole" : "lto", NULL, i % 2 ? "block=512" : "block=128"),
+                    times_ns[i], 10, 4);
+    g_autofree char *text = FINDINGS(run);
+    assert_contains(text, "lto leaves cool about as fast as whole.");
+}
+END_TEST
+
 START_TEST(a_gate_comes_first_with_its_regressions)
 {
     g_autofree char *text = FINDINGS(scene_gate());
@@ -138,6 +150,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_winner_and_each_variants_cost_are_said);
     tcase_add_test(tests, the_winner_is_that_of_the_longest_problem);
+    tcase_add_test(tests, a_variant_that_wins_some_and_loses_some_is_not_called_slower);
     tcase_add_test(tests, a_gate_comes_first_with_its_regressions);
     tcase_add_test(tests, a_history_names_the_commit_of_a_step);
     tcase_add_test(tests, other_gpus_are_compared_without_a_verdict);
