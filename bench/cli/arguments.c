@@ -147,12 +147,14 @@ static bool read_percentage(const Option *option, const char *text, double *frac
 
 static bool read_values(Arguments *arguments, const Option *option, GStrv values, GError **error)
 {
-    if (g_strv_contains((const char *const *)values, ""))
-        return fail_with(error, EXIT_BAD_INPUT, "'--%s' was given an empty value", option->name);
-    for (char **value = values; *value; value++)
+    char **value = values;
+    do {
+        if (!**value)
+            return fail_with(error, EXIT_BAD_INPUT, "'--%s' was given an empty value", option->name);
         if (g_str_has_prefix(*value, "--"))
             return fail_with(error, EXIT_BAD_INPUT, "'--%s' needs a value, and '%s' is an option", option->name,
                              *value);
+    } while (*++value);
     if (option->takes == TAKES_TEXTS) {
         FIELD_OF(arguments, option, GStrv) = g_strdupv(values);
         return true;

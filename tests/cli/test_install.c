@@ -43,6 +43,7 @@ START_TEST(a_parent_project_gains_the_program_and_nothing_else)
 {
     g_autofree char *source = source_path(".");
     g_autofree char *define = g_strconcat("-DSOURCE=", source, NULL);
+    const char *toolkit = "-DCUDAToolkit_ROOT=" TOOLKIT_ROOT;
     g_free(test_write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\n"
                                         "project(parent C)\n"
                                         "enable_testing()\n"
@@ -51,8 +52,7 @@ START_TEST(a_parent_project_gains_the_program_and_nothing_else)
                                         "if(CMAKE_BUILD_TYPE OR TARGET cubench_support OR CPACK_GENERATOR)\n"
                                         "    message(FATAL_ERROR \"cubench changed its parent\")\n"
                                         "endif()\n"));
-    g_auto(Outcome) configured =
-        RUN("cmake", "-S", ".", "-B", "build", "-G", "Ninja", define, "-DCUDAToolkit_ROOT=" TOOLKIT_ROOT);
+    g_auto(Outcome) configured = RUN("cmake", "-S", ".", "-B", "build", "-G", "Ninja", define, toolkit);
     assert_exit(configured, 0);
     g_auto(Outcome) steps = RUN("ninja", "-C", "build", "-t", "commands", "bench");
     assert_contains(steps.out, "-o cubench/bin/cubench-worker");

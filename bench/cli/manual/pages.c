@@ -45,8 +45,7 @@ static const char *const status_meanings[STATUS_COUNT] = {
     [STATUS_BUILT] = "Compiled, and not yet measured",
     [STATUS_OK] = "Measured, and no check failed",
     [STATUS_PRUNED] = "Dropped by a search as slower than the best",
-    [STATUS_INFEASIBLE] = "This GPU cannot launch it; the reason gives the numbers. Fails the run only if all of a "
-                          "bench's points are infeasible",
+    [STATUS_INFEASIBLE] = "This GPU cannot launch it. Fails the run only if that holds for all of a bench",
     [STATUS_BUILD_FAILED] = "The compiler refused it. Fails the run",
     [STATUS_CRASHED] = "It faulted on the GPU. Fails the run",
     [STATUS_TIMEOUT] = "A launch outlasted the suite's timeout. Fails the run",
@@ -59,9 +58,9 @@ static const struct {
     {"CUBENCH_CACHE", "The compile cache's folder (default: cubench in XDG_CACHE_HOME, or in ~/.cache). It may be "
                       "deleted between runs"},
     {"CUBENCH_WORKER", "The path of cubench-worker (default: beside cubench, or in ../libexec/cubench)"},
-    {"CUDACXX, PATH, CUDA_HOME", "Where nvcc is looked for, in this order, unless the suite names it; then "
-                                 "/usr/local/cuda"},
-    {"CUDAHOSTCXX", "The host compiler, unless the suite names it"},
+    {"CUDACXX, PATH, CUDA_HOME, CUDA_PATH", "Where nvcc is looked for, in this order, unless the suite names it; then "
+                                            "/usr/local/cuda"},
+    {"CUDAHOSTCXX, NVCC_CCBIN", "The host compiler, unless the suite names it"},
     {"NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS", "Flags that nvcc adds itself. They are part of the cache's key"},
     {"CUDA_VISIBLE_DEVICES", "The GPUs that --device counts"},
     {"NO_COLOR", "Turns colour off. Only a terminal ever gets colour"},
