@@ -84,8 +84,8 @@ conda_install() {
     need_micromamba
     say "Installing $* from conda-forge in $folder"
     [[ ! -d $folder/conda-meta ]] || action=install
-    micromamba "$action" --quiet --yes --root-prefix "$PWD/.cache/mamba" --prefix "$folder" \
-        --override-channels --channel conda-forge "$@"
+    micromamba "$action" --yes --root-prefix "$PWD/.cache/mamba" --prefix "$folder" \
+        --override-channels --channel conda-forge "$@" >/dev/null || die "micromamba could not install $*"
 }
 
 # need_conda_programs PROGRAM...: for those that Debian lacks.
@@ -124,7 +124,7 @@ install_cuda() {
         version_at_most 12.8 "$version" || die "the driver supports CUDA $version; update it to one for 12.8 or later"
         version_at_most "$version" 13.2 || version=13.2
     fi
-    conda_install "$conda_cuda" "cuda-version=$version" cuda-nvcc-impl cuda-nvcc-tools cuda-cupti-dev
+    conda_install "$conda_cuda" "cuda-version>=12.8,<=$version" cuda-nvcc-impl cuda-nvcc-tools cuda-cupti-dev
 }
 
 # Sets CUDACXX, which cubench reads, and CUDAToolkit_ROOT, which CMake reads.
