@@ -66,6 +66,9 @@ Image *image_new(void)
     g_auto(Handle) access = H5Pcreate(H5P_FILE_ACCESS);
     check(image, H5Pset_fapl_core(access, 1, false));
     check(image, H5Pset_file_image_callbacks(access, &callbacks));
+    // Space that is set aside in blocks would be left over at the file's end.
+    check(image, H5Pset_meta_block_size(access, 0));
+    check(image, H5Pset_small_data_block_size(access, 0));
     // The first format with a checksum on every piece of metadata, and the last that HDF5 1.10 reads.
     check(image, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
     g_auto(Handle) creation = H5Pcreate(H5P_FILE_CREATE);

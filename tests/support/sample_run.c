@@ -133,10 +133,10 @@ Run *sample_sweep(guint points, guint samples)
         point->output_bytes = 4.0 * n;
         const double time_ns = 1200 + point->bytes / 2800 * (1 + 0.1 * pow(log2(block / 256.0), 2));
         sample_time(run, point, time_ns, time_ns / 250, samples);
-        sample_metric(run, point, "dram_read", "B", 8.0 * n);
-        sample_metric(run, point, "dram_throughput", "%", point->bytes / time_ns / 33.5);
+        sample_metric(run, point, "dram_read_bytes", "B", 8.0 * n);
+        sample_metric(run, point, "dram_utilization", "%", point->bytes / time_ns / 33.5);
         sample_metric(run, point, "achieved_occupancy", "%", 90 - 800.0 / block);
-        sample_metric(run, point, "instructions", "", n / 2.0);
+        sample_metric(run, point, "instructions", "instructions", n / 2.0);
     }
     return run;
 }
