@@ -1,1 +1,1 @@
-cubench_module(suite cubench_results)
+cubench_module(suite cubench_expr)

@@ -1,12 +1,5 @@
-// Making and freeing recipes. plan_recipes.c fills them.
+// Making and freeing recipes. point_recipes.c fills them.
 #include "bench/suite/recipe.h"
-
-char *arch_name(Arch arch)
-{
-    const char suffix[] = {arch.suffix, '\0'};
-    const char *kind = arch.real == arch.ptx ? "" : arch.real ? "-real" : "-virtual";
-    return g_strdup_printf("%d%s%s", arch.cc, suffix, kind);
-}
 
 static void entry_clear(gpointer data)
 {

@@ -1,0 +1,1 @@
+cubench_module(expr cubench_results)

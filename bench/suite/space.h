@@ -1,0 +1,24 @@
+// All combinations of a bench's parameters, numbered and never listed: axes change slowest, then variants, then tunes.
+#pragma once
+
+#include "bench/suite/env.h"
+#include "bench/suite/selection.h"
+
+typedef struct {
+    const Bench *bench;
+    GArray *parts; // One for each of its variants that is selected.
+    double size;   // Before `where`. The functions that take an index need it to be at most MOST_SPACE.
+    uint64_t per_problem;
+} Space;
+
+// With the values of --set. It belongs to the choice's pool.
+const Space *space_new(const Bench *bench, const Choice *choice, GError **error);
+
+// Enters the scope of one combination and gives its parameters their values.
+void space_select(const Space *space, uint64_t index, Env *env);
+
+// "n (4) x block (32) x 3 variants". The caller frees it.
+char *space_product(const Space *space);
+
+// Complains of a value that a list holds twice, which would make two points of one name.
+void space_check_repeats(const Space *space, Diagnostics *diagnostics);
