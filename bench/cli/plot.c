@@ -4,17 +4,6 @@
 #include "bench/cli/inputs.h"
 #include "results/text_table.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
-static bool check_script(const Inputs *inputs, const Arguments *arguments, const char *script, GError **error)
-{
-    if (g_mkdir_with_parents(arguments->keep, ACCESSPERMS) != 0)
-        return fail_with(error, EXIT_BAD_INPUT, "cannot make the folder '%s': %s; give --keep another", arguments->keep,
-                         g_strerror(errno));
-    return inputs_check_output(inputs, script, arguments->force, error);
-}
-
 static bool write_plot(const Arguments *arguments, GError **error)
 {
     if (!arguments->output)
@@ -24,7 +13,9 @@ static bool write_plot(const Arguments *arguments, GError **error)
     g_auto(Inputs) inputs = {0};
     if (!inputs_find(&inputs, arguments, error) ||
         !inputs_check_output(&inputs, arguments->output, arguments->force, error) ||
-        !inputs_load(&inputs, arguments, error) || (script && !check_script(&inputs, arguments, script, error)))
+        (script && g_file_test(script, G_FILE_TEST_EXISTS) &&
+         !inputs_check_output(&inputs, script, arguments->force, error)) ||
+        !inputs_load(&inputs, arguments, error))
         return false;
     const PlotRequest request = {arguments->chart,  arguments->x,      arguments->y,
                                  arguments->series, arguments->output, script};

@@ -7,7 +7,9 @@
 #include "results/report/sweep.h"
 #include "results/store/place.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // Finds `name` among `names`, an array of strings, which gains a NULL at its end.
 static bool find_name(GPtrArray *names, const char *name, const char *option, guint *index, GError **error)
@@ -153,6 +155,10 @@ static Chart *choose_chart(const Survey *survey, const PlotRequest *request, GEr
 
 static bool write_script(const Chart *chart, Picture picture, const PlotRequest *request, GError **error)
 {
+    g_autofree char *folder = g_path_get_dirname(request->script);
+    if (g_mkdir_with_parents(folder, ACCESSPERMS) != 0)
+        return fail_with(error, EXIT_BAD_INPUT, "cannot make the folder '%s': %s; give --keep another", folder,
+                         g_strerror(errno));
     g_autoptr(GString) script = g_string_new(NULL);
     g_autofree char *name = g_filename_display_basename(request->path);
     // gnuplot takes a name that starts with | for a command.

@@ -126,7 +126,9 @@ START_TEST(wrong_names_list_the_valid_ones)
     EXPECT(2, "the choices are: time, bandwidth, flops, registers,", "plot", "a.h5", "--y", "items", "-o", "a.svg");
     EXPECT(2, "the choices are: cost, roofline, rivals, tune,", "plot", "a.h5", "--chart", "gate", "-o", "a.svg");
     EXPECT(2, "give either", "plot", "a.h5", "--chart", "cost", "--x", "n", "-o", "a.svg");
-    EXPECT(2, ".svg, .png or .pdf", "plot", "a.h5", "-o", "a.jpg");
+    EXPECT(2, ".svg, .png or .pdf", "plot", "a.h5", "-o", "a.jpg", "--keep", "kept");
+    g_autofree char *kept = test_path("kept");
+    ck_assert(!g_file_test(kept, G_FILE_TEST_EXISTS));
     EXPECT(2, "add -o", "plot", "a.h5");
     assert_absent("a.svg");
 }
