@@ -181,6 +181,7 @@ static void add_call(Recipe *recipe, Env *env, const GPtrArray *lines)
     const Line *call = line_at(lines, lines->len - 1);
     add_code(recipe, env, term_at(call->terms, 0), g_string_truncate(code, 0));
     recipe->call = keep(recipe, g_string_append_c(code, ';')->str);
+    recipe->setup_where = keep(recipe, line_at(lines, 0)->where);
     recipe->call_where = keep(recipe, call->where);
 }
 

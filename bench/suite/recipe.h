@@ -89,3 +89,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recipes, recipes_release)
 // A target, with PTX, that runs wherever any of the run's points does: the GPU's if `native_cc` is not 0, else the one
 // of --arch, else the oldest among the points.
 Arch plan_truth_arch(const Run *run, const char *arch, int64_t native_cc);
+
+// The arguments for nvcc that a truth may have, as a new array that owns its strings.
+GPtrArray *without_loosening(const GPtrArray *arguments);

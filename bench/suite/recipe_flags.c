@@ -45,7 +45,7 @@ static char *strict_options(const char *options)
     return g_string_free(kept, FALSE);
 }
 
-static GPtrArray *without_loosening(const GPtrArray *arguments)
+GPtrArray *without_loosening(const GPtrArray *arguments)
 {
     GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < arguments->len; i++) {

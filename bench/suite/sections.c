@@ -135,7 +135,7 @@ static bool check_level(const Reader *reader, const Line *line)
     return complain(reader->diagnostics, line->at, "'%s' belongs in %s", key->name, places->str);
 }
 
-static bool is_reserved(const char *name)
+bool suite_reserves(const char *name)
 {
     static const char *const words[] = {"i",
                                         "cc",
@@ -170,7 +170,7 @@ static bool read_name(const Reader *reader, Line *line, Span span)
                         keys[line->key].example);
     const Word word = {reader_text(reader, span_of(name->str)), span.start};
     g_array_append_val(line->names, word);
-    if (is_reserved(word.text) || strchr(word.text, '\''))
+    if (suite_reserves(word.text) || strchr(word.text, '\''))
         return complain(reader->diagnostics, span.start, "'%s' means something else in a suite; choose another name",
                         word.text);
     return true;

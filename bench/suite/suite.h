@@ -20,3 +20,6 @@ const char *suite_file_name(const SuiteFile *suite);
 
 // Whether some variant is compiled for the GPU at hand, given the value of --arch or NULL.
 bool suite_file_needs_native(const SuiteFile *suite, const char *arch);
+
+// Whether a word means something in a suite, so that nothing may take it as a name.
+bool suite_reserves(const char *name);
