@@ -1,8 +1,8 @@
 #include "bench/cli/git.h"
 
+#include "bench/compile/workspace.h"
 #include "results/error.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -178,17 +178,10 @@ GitTree *git_tree_new(const char *suite_path, const char *ref, GError **error)
     return fill_tree(tree, suite_path, ref, error) ? g_steal_pointer(&tree) : NULL;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
-                        G_GNUC_UNUSED struct FTW *walk)
-{
-    remove(path);
-    return 0;
-}
-
 void git_tree_free(GitTree *tree)
 {
     if (tree->folder)
-        nftw(tree->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+        folder_remove(tree->folder);
     g_free(tree->commit);
     g_free(tree->suite_path);
     g_free(tree->folder);

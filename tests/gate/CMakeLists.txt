@@ -1,0 +1,3 @@
+cubench_tests(cubench_cli cubench_gate)
+target_include_directories(test_gate_occupancy SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+add_dependencies(test_gate_commands cubench)
