@@ -53,8 +53,12 @@ static void add_figures(GString *why, const char *label, double before, double a
 }
 
 // Paths move with the checkout, and what they lead to shows in the code.
-static bool names_path(const char *flag)
+static bool names_path(const GArray *flags, guint index)
 {
+    static const char *const before_path[] = {"-I", "--include-path", "-isystem", "-L", "--library-path", NULL};
+    const char *flag = g_array_index(flags, Flag, index).text;
+    if (index > 0 && g_strv_contains(before_path, g_array_index(flags, Flag, index - 1).text))
+        return true;
     return g_str_has_prefix(flag, "-I") || g_str_has_prefix(flag, "-L") ||
            (strchr(flag, '/') && !g_str_has_prefix(flag, "-D"));
 }
@@ -73,7 +77,7 @@ static void add_flags(GString *why, const char *label, const GArray *flags, cons
     bool first = true;
     for (guint i = 0; i < flags->len; i++) {
         const char *text = g_array_index(flags, Flag, i).text;
-        if (names_path(text) || has_flag(others, text))
+        if (names_path(flags, i) || has_flag(others, text))
             continue;
         if (first)
             g_string_append(next_item(why), label);

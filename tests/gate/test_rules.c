@@ -154,7 +154,7 @@ START_TEST(why_names_what_changed_but_no_path)
     g_auto(Twins) twins = twins_timed(1);
     set_time(twins.run, 0, 150e3);
     Point *base = point_at(twins.base, 0), *point = point_at(twins.run, 0);
-    g_array_append_vals(base->build->flags, (Flag[]){{"-DSTEPS=1", NULL}, {"-I/old/include", NULL}}, 2);
+    g_array_append_vals(base->build->flags, (Flag[]){{"-DSTEPS=1", NULL}, {"-I", NULL}, {"old", NULL}}, 3);
     g_array_append_vals(point->build->flags, (Flag[]){{"-DSTEPS=2", NULL}, {"-G", NULL}, {"/new/a.h", NULL}}, 3);
     base->build->compiler = "nvcc 12";
     point->build->compiler = "nvcc 13";
