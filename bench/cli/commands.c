@@ -2,7 +2,11 @@
 
 // clang-format off
 #define EACH_COMMAND(X) \
+    X(run) \
+    X(build) \
     X(show) \
+    X(compare) \
+    X(history) \
     X(export) \
     X(report) \
     X(plot) \
