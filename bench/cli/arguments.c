@@ -121,11 +121,9 @@ static bool take_operands(Arguments *arguments, const Command *command, char *co
 
 static bool read_integer(const Option *option, const char *text, int *value, GError **error)
 {
-    const int least = option->takes == TAKES_COUNT;
     gint64 number = 0;
-    if (!g_ascii_string_to_signed(text, 10, least, G_MAXINT, &number, NULL))
-        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes a whole number from %d, not '%s'", option->name, least,
-                         text);
+    if (!g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes a whole number from 1, not '%s'", option->name, text);
     *value = (int)number;
     return true;
 }
@@ -163,7 +161,6 @@ static bool read_values(Arguments *arguments, const Option *option, GStrv values
         return fail_with(error, EXIT_BAD_INPUT, "'--%s' is given twice, as '%s' and as '%s'; give it once",
                          option->name, values[0], values[1]);
     switch (option->takes) {
-    case TAKES_INDEX:
     case TAKES_COUNT:
         return read_integer(option, values[0], &FIELD_OF(arguments, option, int), error);
     case TAKES_PERCENTAGE:

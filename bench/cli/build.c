@@ -8,13 +8,13 @@ static ExitCode execute(const Arguments *arguments, GError **error)
 {
     g_autoptr(SuiteFile) suite = suite_file_load(suite_operand(arguments), error);
     g_autoptr(Run) run = run_new();
-    g_autoptr(Worker) worker = NULL;
+    g_autoptr(Crew) crew = NULL;
     int64_t native_cc = 0;
     if (!suite || !prepare_check_metrics(suite, error) ||
-        !prepare_plan(suite, arguments, &worker, run, &native_cc, error))
+        !prepare_plan(suite, arguments, &crew, run, &native_cc, error))
         return EXIT_BAD_INPUT;
-    if (worker)
-        worker_dismiss(worker);
+    if (crew)
+        crew_dismiss(crew);
     if (arguments->dry_run) {
         prepare_print_points(run);
         return EXIT_PASSED;

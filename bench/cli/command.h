@@ -15,6 +15,7 @@ typedef enum {
     OPTION_SET,
     OPTION_METRICS,
     OPTION_DEVICE,
+    OPTION_RESUME,
     OPTION_JOBS,
     OPTION_NO_REPORT,
     OPTION_DRY_RUN,
@@ -40,10 +41,10 @@ typedef enum {
 typedef struct {
     const char *command_line; // Quoted for a shell.
     GStrv files;              // Never NULL.
-    char *output, *arch, *metrics, *format, *against, *junit, *x, *y, *series, *chart, *keep;
+    char *output, *arch, *metrics, *format, *against, *junit, *x, *y, *series, *chart, *keep, *device, *resume;
     Selection selection;
     GateOptions gate;
-    int device, jobs;
+    int jobs;
     gboolean force, no_report, dry_run, quiet, verbose, samples, measure_all;
 } Arguments;
 

@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-void inputs_release(Inputs *inputs)
+void input_runs_release(Inputs *inputs)
 {
     g_clear_pointer(&inputs->paths, g_strfreev);
     g_clear_pointer(&inputs->runs, g_ptr_array_unref);

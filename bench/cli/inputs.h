@@ -8,8 +8,8 @@ typedef struct {
     GPtrArray *runs; // Run, one for each path once they are loaded.
 } Inputs;
 
-void inputs_release(Inputs *inputs);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inputs, inputs_release)
+void input_runs_release(Inputs *inputs);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inputs, input_runs_release)
 
 // The files given, or else the newest in runs/.
 bool inputs_find(Inputs *inputs, const Arguments *arguments, GError **error);

@@ -15,7 +15,10 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_METRICS] = {"metrics", 0, TAKES_TEXT, FIELD(metrics), "LIST",
                         "Counters to read: overview, memory, compute, stalls, energy, none, or the names of metrics "
                         "(default: the suite's)"},
-    [OPTION_DEVICE] = {"device", 0, TAKES_INDEX, FIELD(device), "N", "The GPU to use, as CUDA counts (default: 0)"},
+    [OPTION_DEVICE] = {"device", 0, TAKES_TEXT, FIELD(device), "LIST",
+                       "The GPUs to use, as CUDA counts them, or all (default: 0)"},
+    [OPTION_RESUME] = {"resume", 0, TAKES_PATH, FIELD(resume), "FILE.h5",
+                       "Measure what an interrupted run left, into its file"},
     [OPTION_JOBS] = {"jobs", 'j', TAKES_COUNT, FIELD(jobs), "N", "Compilers at a time (default: one a processor)"},
     [OPTION_NO_REPORT] = {"no-report", 0, TAKES_NOTHING, FIELD(no_report), NULL, "Do not write the HTML report"},
     [OPTION_DRY_RUN] = {"dry-run", 0, TAKES_NOTHING, FIELD(dry_run), NULL, "List the points, and do nothing else"},

@@ -9,7 +9,6 @@ typedef enum {
     TAKES_TEXT,       // char *
     TAKES_PATH,       // char *
     TAKES_TEXTS,      // GStrv: the option may be repeated.
-    TAKES_INDEX,      // int, from 0.
     TAKES_COUNT,      // int, from 1.
     TAKES_PERCENTAGE, // double, as a fraction.
 } Takes;

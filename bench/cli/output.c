@@ -30,10 +30,10 @@ static void on_progress(Monitor *monitor, const char *stage, size_t done, size_t
 bool output_claim(Output *output, const Arguments *arguments, const Run *run, const char *suite_name, GError **error)
 {
     *output = (Output){{on_progress}, progress_init(arguments->quiet), .run = run};
-    if (same_file(arguments->output, arguments->files[0]) || same_file(arguments->output, arguments->against))
-        return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name with -o",
-                         arguments->output);
-    output->path = store_claim(arguments->output, suite_name, arguments->force, error);
+    const char *requested = arguments->resume ? arguments->resume : arguments->output;
+    if (same_file(requested, arguments->files[0]) || same_file(requested, arguments->against))
+        return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name", requested);
+    output->path = store_claim(requested, suite_name, arguments->force || arguments->resume, error);
     interrupt_guard(output->path);
     return output->path;
 }

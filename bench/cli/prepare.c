@@ -29,16 +29,16 @@ bool prepare_check_metrics(const SuiteFile *suite, GError **error)
     return true;
 }
 
-bool prepare_plan(const SuiteFile *suite, const Arguments *arguments, Worker **worker, Run *run, int64_t *native_cc,
+bool prepare_plan(const SuiteFile *suite, const Arguments *arguments, Crew **crew, Run *run, int64_t *native_cc,
                   GError **error)
 {
     g_autoptr(GError) no_gpu = NULL;
     Device device = {0};
     if (suite_file_needs_native(suite, arguments->arch)) {
-        if (!*worker)
-            *worker = worker_start(arguments->device, NULL, interrupt_flag(), &no_gpu);
-        if (*worker)
-            worker_device(*worker, run, &device, &no_gpu);
+        if (!*crew)
+            *crew = crew_start(arguments->device, NULL, interrupt_flag(), &no_gpu);
+        if (*crew)
+            crew_device(*crew, run, &device, &no_gpu);
     }
     *native_cc = device.cc;
     if (!plan_expand(suite, &arguments->selection, arguments->arch, no_gpu ? STAND_IN_CC : device.cc, run, error))

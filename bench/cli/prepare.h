@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/cli/command.h"
-#include "bench/measure/worker.h"
+#include "bench/measure/crew.h"
 #include "bench/monitor.h"
 
 // The suite that a command was given, or suite.cfg.
@@ -11,9 +11,9 @@ const char *suite_operand(const Arguments *arguments);
 // Whether each word of the suite's `metrics` keys could name some.
 bool prepare_check_metrics(const SuiteFile *suite, GError **error);
 
-// Expands the suite for the compute capability of `*worker`'s GPU if it needs one, starting the worker if that is NULL.
+// Expands the suite for the compute capability of `*crew`'s GPUs if it needs one, starting a crew if that is NULL.
 // The suite's own errors come before the lack of a GPU. `*native_cc` stays 0 if no GPU was asked.
-bool prepare_plan(const SuiteFile *suite, const Arguments *arguments, Worker **worker, Run *run, int64_t *native_cc,
+bool prepare_plan(const SuiteFile *suite, const Arguments *arguments, Crew **crew, Run *run, int64_t *native_cc,
                   GError **error);
 
 // Compiles the points and checks their launches against the kernels' signatures.

@@ -16,6 +16,13 @@ void loaded_release(Loaded *loaded)
     g_clear_pointer(&loaded->suite, suite_file_free);
 }
 
+void loaded_move(Loaded *to, Loaded *from)
+{
+    loaded_release(to);
+    *to = *from;
+    *from = (Loaded){0};
+}
+
 bool is_results_file(const char *path)
 {
     if (g_str_has_suffix(path, ".h5"))
@@ -31,9 +38,11 @@ bool is_results_file(const char *path)
     return matches;
 }
 
-static bool parse_stored_suite(Loaded *loaded, const char *path, GError **error)
+bool loaded_read(const char *path, Loaded *loaded, GError **error)
 {
-    const Run *run = loaded->run;
+    const Run *run = loaded->run = store_load(path, error);
+    if (!run)
+        return false;
     if (!run->suite_text || !run->suite_path)
         return fail_with(error, EXIT_BAD_INPUT, "'%s' holds no suite; make it again with 'cubench build'", path);
     loaded->suite = suite_file_parse(run->suite_path, run->suite_text, strlen(run->suite_text), error);
@@ -45,9 +54,9 @@ bool replay_load(const char *path, const Arguments *arguments, Loaded *loaded, G
 {
     if (arguments->arch)
         return fail_with(error, EXIT_BAD_INPUT, "'%s' is compiled already; give --arch to 'cubench build'", path);
-    Run *run = loaded->run = load_selected(path, arguments, error);
-    if (!run || !parse_stored_suite(loaded, path, error))
+    if (!loaded_read(path, loaded, error) || !plan_narrow(loaded->run, &arguments->selection, true, error))
         return false;
+    Run *run = loaded->run;
     for (guint i = 0; i < run->points->len; i++) {
         Point *point = g_ptr_array_index(run->points, i);
         point_reset(point);
@@ -71,9 +80,7 @@ bool baseline_is_commit(const char *against)
 
 bool baseline_load(const Arguments *arguments, Loaded *base, GError **error)
 {
-    base->run = store_load(arguments->against, error);
-    return base->run && parse_stored_suite(base, arguments->against, error) &&
-           plan_narrow(base->run, &arguments->selection, false, error);
+    return loaded_read(arguments->against, base, error) && plan_narrow(base->run, &arguments->selection, false, error);
 }
 
 bool baseline_build(const Arguments *arguments, const Run *run, int64_t cc, Monitor *monitor, Loaded *base,

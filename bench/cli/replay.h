@@ -12,6 +12,12 @@ typedef struct {
 void loaded_release(Loaded *loaded);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loaded, loaded_release)
 
+// Releases `to`, and leaves `from` empty.
+void loaded_move(Loaded *to, Loaded *from);
+
+// Loads a results file as it is, and reads the suite in it.
+bool loaded_read(const char *path, Loaded *loaded, GError **error);
+
 // Whether an operand names a results file and not a suite.
 bool is_results_file(const char *path);
 

@@ -3,7 +3,7 @@
 #include "bench/cli/interrupt.h"
 #include "bench/cli/output.h"
 #include "bench/cli/prepare.h"
-#include "bench/cli/replay.h"
+#include "bench/cli/resume.h"
 #include "bench/cli/table.h"
 #include "bench/cli/verdict.h"
 #include "bench/measure/measure.h"
@@ -16,17 +16,19 @@ typedef struct {
     const Arguments *arguments;
     bool stored; // It replays a results file.
     Loaded side, base;
+    Loaded earlier; // What --resume names, until that becomes the side.
     GStrv metrics, gated_metrics;
-    Worker *worker;
+    Crew *crew;
     Output output;
 } Session;
 
 static void session_release(Session *session)
 {
     output_release(&session->output);
-    g_clear_pointer(&session->worker, worker_free);
+    g_clear_pointer(&session->crew, crew_free);
     loaded_release(&session->side);
     loaded_release(&session->base);
+    loaded_release(&session->earlier);
     g_strfreev(session->metrics);
     g_strfreev(session->gated_metrics);
 }
@@ -37,6 +39,7 @@ static Measurement measurement_of(Session *session)
     return (Measurement){{session->side.run, session->side.suite},
                          {session->base.run, session->base.suite},
                          session->arguments->measure_all,
+                         false,
                          (const char *const *)session->metrics,
                          (const char *const *)session->gated_metrics,
                          &session->output.monitor};
@@ -80,25 +83,42 @@ static bool load(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
     const char *path = suite_operand(arguments);
-    if (!check_gate_options(arguments, error))
+    if (!check_gate_options(arguments, error) ||
+        (arguments->resume && !resume_load(arguments, &session->earlier, error)))
         return false;
-    session->stored = is_results_file(path);
-    if (session->stored && !replay_load(path, arguments, &session->side, error))
-        return false;
-    if (!session->stored)
+    const bool resumes_alone = arguments->resume && !arguments->files[0];
+    session->stored = resumes_alone || is_results_file(path);
+    if (resumes_alone)
+        loaded_move(&session->side, &session->earlier);
+    else if (!session->stored)
         session->side = (Loaded){run_new(), suite_file_load(path, error)};
+    else if (!replay_load(path, arguments, &session->side, error))
+        return false;
     return session->side.suite && check_metrics(session, error) &&
            (!arguments->against || baseline_is_commit(arguments->against) ||
             baseline_load(arguments, &session->base, error));
 }
 
-// The worker makes its context, and prepares the counters, while nvcc runs.
-static bool start_worker(Session *session, GError **error)
+// The workers make their contexts, and prepare the counters, while nvcc runs.
+static bool start_crew(Session *session, GError **error)
 {
     const Measurement measurement = measurement_of(session);
     g_auto(GStrv) counters = measurement_counters(&measurement);
-    session->worker = worker_start(session->arguments->device, (const char *const *)counters, interrupt_flag(), error);
-    return session->worker;
+    session->crew = crew_start(session->arguments->device, (const char *const *)counters, interrupt_flag(), error);
+    if (session->crew)
+        crew_take_turns(session->crew, session->side.run);
+    return session->crew;
+}
+
+static bool resume(Session *session, const Device *device, GError **error)
+{
+    const Run *now = session->earlier.run ? session->side.run : NULL;
+    if (!resume_check(now ? session->earlier.run : session->side.run, session->arguments->resume, now, device, error))
+        return false;
+    if (now)
+        loaded_move(&session->side, &session->earlier);
+    session->output.run = session->side.run;
+    return true;
 }
 
 static bool compile(Session *session, GError **error)
@@ -108,14 +128,16 @@ static bool compile(Session *session, GError **error)
     Monitor *monitor = &session->output.monitor;
     Device device = {0};
     g_autoptr(GitQuery) git = session->stored ? NULL : git_query_start(suite_operand(arguments));
-    if (!worker_device(session->worker, side.run, &device, error) ||
+    if (!crew_device(session->crew, side.run, &device, error) ||
         !output_claim(&session->output, arguments, side.run, suite_file_name(side.suite), error))
         return false;
-    prepare_provenance(arguments, side.run);
     if (!session->stored && !prepare_code(side.suite, arguments, device.cc, monitor, side.run, error))
         return false;
     if (git)
         git_query_finish(git, side.run);
+    if (session->earlier.run || (arguments->resume && !arguments->files[0]))
+        return resume(session, &device, error);
+    prepare_provenance(arguments, side.run);
     return !arguments->against || session->base.run ||
            baseline_build(arguments, side.run, device.cc, monitor, &session->base, error);
 }
@@ -131,8 +153,8 @@ static bool measure(Session *session, GError **trouble, GError **error)
     }
     output_keep_saved(&session->output);
     const Measurement measurement = measurement_of(session);
-    measure_run(&measurement, session->worker, trouble);
-    worker_dismiss(session->worker);
+    measure_run(&measurement, session->crew, trouble);
+    crew_dismiss(session->crew);
     progress_clear(&session->output.progress);
     if (arguments->against)
         gate_finish(run, session->base.run, &arguments->gate);
@@ -161,9 +183,9 @@ static ExitCode execute(const Arguments *arguments, GError **error)
 {
     g_auto(Session) session = {.arguments = arguments};
     int64_t native_cc = 0;
-    if (!load(&session, error) || (!arguments->dry_run && !start_worker(&session, error)) ||
+    if (!load(&session, error) || (!arguments->dry_run && !start_crew(&session, error)) ||
         (!session.stored &&
-         !prepare_plan(session.side.suite, arguments, &session.worker, session.side.run, &native_cc, error)))
+         !prepare_plan(session.side.suite, arguments, &session.crew, session.side.run, &native_cc, error)))
         return EXIT_BAD_INPUT;
     if (arguments->dry_run) {
         prepare_print_points(session.side.run);
@@ -175,7 +197,8 @@ static ExitCode execute(const Arguments *arguments, GError **error)
         return EXIT_BAD_INPUT;
     const bool saved = measure(&session, &trouble, error);
     if (saved && *interrupt_flag()) {
-        fprintf(stderr, "interrupted; what was measured is in %s\n", session.output.path);
+        fprintf(stderr, "interrupted; what was measured is in %s%s\n", session.output.path,
+                arguments->against ? "" : ", which --resume completes");
         interrupt_resume();
     }
     if (!saved) {
@@ -186,7 +209,7 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     interrupt_guard(NULL);
     const ExitCode code = show(&session, error);
     if (!arguments->no_report)
-        output_report(&session.output, arguments->force);
+        output_report(&session.output, arguments->force || arguments->resume);
     if (trouble && !*error)
         g_propagate_error(error, g_steal_pointer(&trouble));
     return code;
@@ -198,11 +221,11 @@ const Command run_command = {
     .summary = "Compile, check and time every point, read its counters, and store the results",
     .most_files = 1,
     .options =
-        (const OptionId[]){OPTION_OUTPUT,    OPTION_FORCE,   OPTION_ARCH,        OPTION_BENCH,   OPTION_VARIANT,
-                           OPTION_SET,       OPTION_METRICS, OPTION_DEVICE,      OPTION_JOBS,    OPTION_NO_REPORT,
-                           OPTION_DRY_RUN,   OPTION_QUIET,   OPTION_VERBOSE,     OPTION_AGAINST, OPTION_MEASURE_ALL,
-                           OPTION_THRESHOLD, OPTION_ACCEPT,  OPTION_GATE_METRIC, OPTION_FORMAT,  OPTION_JUNIT,
-                           OPTION_END},
+        (const OptionId[]){OPTION_OUTPUT,      OPTION_FORCE,     OPTION_ARCH,   OPTION_BENCH,       OPTION_VARIANT,
+                           OPTION_SET,         OPTION_METRICS,   OPTION_DEVICE, OPTION_RESUME,      OPTION_JOBS,
+                           OPTION_NO_REPORT,   OPTION_DRY_RUN,   OPTION_QUIET,  OPTION_VERBOSE,     OPTION_AGAINST,
+                           OPTION_MEASURE_ALL, OPTION_THRESHOLD, OPTION_ACCEPT, OPTION_GATE_METRIC, OPTION_FORMAT,
+                           OPTION_JUNIT,       OPTION_END},
     .execute = execute,
     .details =
         "The suite is suite.cfg unless another is named. Given a results file, it measures the code in that file "

@@ -115,8 +115,7 @@ static json_t *describe_program(const Rival *rival, const Program *program)
 static json_int_t fill_key(const Problem *problem, const Rival *rival, const JobBuffer *buffer)
 {
     g_autofree char *key = problem_key(rival->point);
-    g_autofree char *text =
-        g_strdup_printf("%" PRIu64 " %s %s", problem->measurement->side.run->seed, key, buffer->name);
+    g_autofree char *text = g_strdup_printf("%" PRIu64 " %s %s", problem_run(problem)->seed, key, buffer->name);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     hash[16] = '\0';
     return (json_int_t)g_ascii_strtoull(hash, NULL, 16);

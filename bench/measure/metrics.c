@@ -54,10 +54,11 @@ GStrv measurement_counters(const Measurement *measurement)
 }
 
 // A baseline is read as its partner is, so that the two can be compared.
-static Wish wish_of(const Problem *problem, const Rival *rival, const Refusals *refusals)
+static Wish wish_of(const Problem *problem, const Rival *rival)
 {
+    const Refusals *refusals = &problem->station->refusals;
     const GPtrArray *own = (rival->is_base ? rival->partner : rival)->job->metrics;
-    Wish wish = wish_of_words(problem->measurement, (const char *const *)own->pdata, own->len);
+    Wish wish = wish_of_words(problem->station->measurement, (const char *const *)own->pdata, own->len);
     const Program *work = &rival->job->work;
     wish.steps = json_array_size(wish.counters) && !refusals->trace && (work->build->host || work->launches->len > 1);
     wish.energy &= !refusals->energy;
@@ -69,18 +70,21 @@ static Wish wish_of(const Problem *problem, const Rival *rival, const Refusals *
 
 typedef struct {
     Problem *problem;
-    Refusals *refusals;
     bool broken; // The worker has lost the problem.
 } Reading;
 
 // Turns trouble into a note. What the machine cannot do at all is `*refused` from now on.
 static void note_trouble(Reading *reading, const Rival *rival, const char *what, bool *refused, const GError *trouble)
 {
-    Run *run = reading->problem->measurement->side.run;
-    Refusals *refusals = reading->refusals;
-    g_auto(Wish) wish = wish_of(reading->problem, rival, refusals);
+    Run *run = problem_run(reading->problem);
+    Refusals *refusals = &reading->problem->station->refusals;
+    g_auto(Wish) wish = wish_of(reading->problem, rival);
     const bool refusal = trouble->domain == CUBENCH_ERROR && trouble->code != EXIT_FAILED;
     reading->broken |= trouble->domain == WORKER_FAULT;
+    if (worker_stopped(reading->problem->station->worker, NULL)) {
+        reading->broken = true;
+        return;
+    }
     if (refusal && trouble->code == EXIT_MACHINE) {
         *refused = true;
         run_note(run, "no %s: %s", what, trouble->message);
@@ -135,13 +139,14 @@ static void read_steps(Reading *reading, const GPtrArray *rivals)
 {
     g_autoptr(GPtrArray) traced = g_ptr_array_new();
     EACH_RIVAL (rival, rivals) {
-        g_auto(Wish) wish = wish_of(reading->problem, rival, reading->refusals);
+        g_auto(Wish) wish = wish_of(reading->problem, rival);
         if (wish.steps)
             g_ptr_array_add(traced, rival);
     }
     g_autoptr(GError) trouble = NULL;
     if (traced->len && !ask_about(reading, traced, "trace", json_object(), take_steps, &trouble))
-        note_trouble(reading, g_ptr_array_index(traced, 0), "trace of the steps", &reading->refusals->trace, trouble);
+        note_trouble(reading, g_ptr_array_index(traced, 0), "trace of the steps",
+                     &reading->problem->station->refusals.trace, trouble);
 }
 
 // Neighbours of one bench want the same counters. A call goes alone, since its kernels may vary from run to run.
@@ -158,18 +163,19 @@ static void read_counters(Reading *reading, const GPtrArray *rivals)
         do
             g_ptr_array_add(group, g_ptr_array_index(rivals, next++));
         while (next < rivals->len && count_together(first, g_ptr_array_index(rivals, next)));
-        g_auto(Wish) wish = wish_of(reading->problem, first, reading->refusals);
+        g_auto(Wish) wish = wish_of(reading->problem, first);
         g_autoptr(GError) trouble = NULL;
         if (json_array_size(wish.counters) &&
             !ask_about(reading, group, "count", json_pack("{sO}", "metrics", wish.counters), take_metrics, &trouble))
-            note_trouble(reading, first, "reading of the counters", &reading->refusals->counters, trouble);
+            note_trouble(reading, first, "reading of the counters", &reading->problem->station->refusals.counters,
+                         trouble);
     }
 }
 
 static void read_energy(Reading *reading, const GPtrArray *rivals)
 {
     EACH_RIVAL (rival, rivals) {
-        g_auto(Wish) wish = wish_of(reading->problem, rival, reading->refusals);
+        g_auto(Wish) wish = wish_of(reading->problem, rival);
         if (!wish.energy || reading->broken)
             continue;
         g_autoptr(GError) trouble = NULL;
@@ -181,41 +187,46 @@ static void read_energy(Reading *reading, const GPtrArray *rivals)
         if (answer)
             take_metrics(rival, answer);
         else
-            note_trouble(reading, rival, "reading of the energy", &reading->refusals->energy, trouble);
+            note_trouble(reading, rival, "reading of the energy", &reading->problem->station->refusals.energy, trouble);
     }
 }
 
-static const Rival *first_with_a_wish(const Problem *problem, const GPtrArray *rivals, const Refusals *refusals)
+static const Rival *first_with_a_wish(const Problem *problem, const GPtrArray *rivals)
 {
     EACH_RIVAL (rival, rivals) {
-        g_auto(Wish) wish = wish_of(problem, rival, refusals);
+        g_auto(Wish) wish = wish_of(problem, rival);
         if (json_array_size(wish.counters) || wish.steps || wish.energy)
             return rival;
     }
     return NULL;
 }
 
-void metrics_measure(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
-                     GHashTable *paired, Refusals *refusals)
+void metrics_measure(Station *station, const GPtrArray *points)
 {
-    g_autoptr(Problem) problem = problem_new(measurement, worker, device, points, STATUS_OK);
-    const Side base = measurement->base;
+    g_autoptr(GPtrArray) unread = g_ptr_array_new();
+    for (guint i = 0; i < points->len; i++)
+        if (!((const Point *)g_ptr_array_index(points, i))->metrics->len)
+            g_ptr_array_add(unread, g_ptr_array_index(points, i));
+    g_autoptr(Problem) problem = problem_new(station, unread, STATUS_OK);
+    const Side base = station->measurement->base;
     for (guint i = 0, count = problem->rivals->len; i < count; i++) {
         Rival *rival = g_ptr_array_index(problem->rivals, i);
         const Comparison *comparison = rival->point->comparison;
-        if (comparison && g_hash_table_contains(paired, comparison->base))
+        if (comparison && comparison->base_samples->len && comparison->base->status == STATUS_OK)
             problem_add_base(problem, rival, job_new(base.suite, base.run, comparison->base, problem_device(problem)));
     }
     g_autoptr(GPtrArray) rivals = problem_in_play(problem);
-    const Rival *first = first_with_a_wish(problem, rivals, refusals);
+    const Rival *first = first_with_a_wish(problem, rivals);
     if (!first)
         return;
-    Reading reading = {problem, refusals, false};
+    Reading reading = {problem, false};
     g_autoptr(GError) trouble = NULL;
     if (!problem_open(problem, &trouble)) {
-        note_trouble(&reading, first, "reading of the metrics", &refusals->counters, trouble);
+        note_trouble(&reading, first, "reading of the metrics", &station->refusals.counters, trouble);
         return;
     }
+    EACH_RIVAL (rival, rivals)
+        g_array_set_size(rival->point->steps, 0);
     read_steps(&reading, rivals);
     read_counters(&reading, rivals);
     read_energy(&reading, rivals);

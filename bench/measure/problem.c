@@ -23,17 +23,14 @@ static Rival *add_rival(Problem *problem, Run *run, Point *point, Job *job)
     return rival;
 }
 
-Problem *problem_new(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
-                     Status waiting)
+Problem *problem_new(Station *station, const GPtrArray *points, Status waiting)
 {
     Problem *problem = g_new(Problem, 1);
-    *problem = (Problem){.measurement = measurement,
-                         .worker = worker,
-                         .device = device,
+    *problem = (Problem){.station = station,
                          .waiting = waiting,
                          .rivals = g_ptr_array_new_with_free_func((GDestroyNotify)rival_free),
                          .timeouts_s = g_array_new(FALSE, FALSE, sizeof(double))};
-    const Side side = measurement->side;
+    const Side side = station->measurement->side;
     for (guint i = 0; i < points->len; i++) {
         Point *point = g_ptr_array_index(points, i);
         if (point->status == waiting)
@@ -52,15 +49,20 @@ void problem_free(Problem *problem)
 
 void problem_add_base(Problem *problem, Rival *partner, Job *job)
 {
-    Rival *base = add_rival(problem, problem->measurement->base.run, partner->point->comparison->base, job);
+    Rival *base = add_rival(problem, problem->station->measurement->base.run, partner->point->comparison->base, job);
     base->is_base = true;
     base->partner = partner;
     partner->partner = base;
 }
 
+Run *problem_run(const Problem *problem)
+{
+    return problem->station->measurement->side.run;
+}
+
 Device *problem_device(const Problem *problem)
 {
-    return &g_array_index(problem->measurement->side.run->devices, Device, problem->device);
+    return &g_array_index(problem_run(problem)->devices, Device, problem->station->device);
 }
 
 bool problem_has_in_play(const Problem *problem, const Rival *rival)
@@ -82,7 +84,7 @@ GPtrArray *problem_in_play(const Problem *problem)
 json_t *problem_ask(Problem *problem, const char *kind, json_t *members, GError **error)
 {
     json_object_set_new(members, "request", json_string(kind));
-    return worker_ask(problem->worker, members, problem->timeouts_s, error);
+    return worker_ask(problem->station->worker, members, problem->timeouts_s, error);
 }
 
 void rival_fail(Rival *rival, Status status, const char *format, ...)
@@ -122,7 +124,7 @@ static json_t *ask_to_open(Problem *problem, GError **error)
 {
     g_autoptr(GHashTable) blobs = g_hash_table_new(g_str_hash, g_str_equal);
     json_auto_t *request = describe_problem(problem, blobs);
-    if (json_object_set_new(request, "keep", worker_give_blobs(problem->worker, blobs, error)) != 0)
+    if (json_object_set_new(request, "keep", worker_give_blobs(problem->station->worker, blobs, error)) != 0)
         return NULL;
     return problem_ask(problem, "open", json_incref(request), error);
 }
@@ -131,7 +133,7 @@ bool problem_open(Problem *problem, GError **error)
 {
     json_auto_t *answer = ask_to_open(problem, error);
     // What an earlier `setup` allocated and never freed must not make a later problem infeasible.
-    if (member_flag(answer, "short_of_memory") && worker_renew(problem->worker)) {
+    if (member_flag(answer, "cramped") && worker_renew(problem->station->worker)) {
         json_decref(answer);
         answer = ask_to_open(problem, error);
     }

@@ -1,7 +1,7 @@
 // One problem on its way through a worker.
 #pragma once
 
-#include "bench/measure/measure.h"
+#include "bench/measure/station.h"
 #include "bench/suite/job.h"
 
 typedef struct Rival Rival;
@@ -21,9 +21,7 @@ struct Rival {
 };
 
 typedef struct {
-    const Measurement *measurement;
-    Worker *worker;
-    guint device;      // Index in the run's devices.
+    Station *station;
     Status waiting;    // The status of the points that are still in play: `built` for timing, `ok` for counting.
     GPtrArray *rivals; // Rival; the baseline's come last.
     GArray *timeouts_s;
@@ -32,14 +30,14 @@ typedef struct {
 } Problem;
 
 // Evaluates the jobs of those `points` whose status is `waiting`. It has no baseline's points yet.
-Problem *problem_new(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
-                     Status waiting);
+Problem *problem_new(Station *station, const GPtrArray *points, Status waiting);
 void problem_free(Problem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 
 // Adds the baseline of one of its points, with the job that it takes, which may be NULL.
 void problem_add_base(Problem *problem, Rival *partner, Job *job);
 
+Run *problem_run(const Problem *problem);
 Device *problem_device(const Problem *problem);
 
 // Whether the rival is still to be worked on.

@@ -30,7 +30,8 @@ typedef struct {
     GRand *random;
     GArray *entries;    // Entry: those that still want samples.
     GArray *empties_ns; // Doubles.
-    guint first_round;
+    GArray *rounds;     // guint: its own among the run's, in order.
+    double best_ns;     // The least time among the entries that are done.
     double overhead_ns; // What the points' samples have been reduced by.
 } Sampling;
 
@@ -57,9 +58,32 @@ static guint judge_pair(const Sampling *sampling, Entry *entry, Standing standin
     return pair_rounds_wanted(stopping, standing, gate_rounds_for_look(entry->look));
 }
 
+// In a race, an entry that has its samples gets a few more, or is pruned. `best_ns` is the least time of any so far.
+static guint judge_racer(const Entry *entry, Standing standing, guint wanted, double best_ns)
+{
+    const GArray *samples = entry->rival->point->samples;
+    double least_ns = INFINITY;
+    for (guint i = 0; i < samples->len; i++)
+        least_ns = MIN(least_ns, g_array_index(samples, Sample, i).time_ns);
+    if (!is_outrun(standing.count, least_ns, best_ns))
+        return MIN(wanted, MAX(1, 2 * standing.count));
+    entry->rival->point->status = STATUS_PRUNED;
+    return standing.count;
+}
+
+static double best_time_ns(const Sampling *sampling)
+{
+    double best_ns = sampling->best_ns;
+    for (guint i = 0; i < sampling->entries->len; i++)
+        best_ns = fmin(best_ns, standing_of(sampling, g_array_index(sampling->entries, Entry, i).rival).time_ns.value);
+    return best_ns;
+}
+
 // Sets what each entry that has its samples wants next, and drops those that are done.
 static void judge(Sampling *sampling)
 {
+    const bool race = sampling->problem->station->measurement->race;
+    const double best_ns = race ? best_time_ns(sampling) : NAN;
     guint kept = 0;
     for (guint i = 0; i < sampling->entries->len; i++) {
         Entry entry = g_array_index(sampling->entries, Entry, i);
@@ -69,6 +93,10 @@ static void judge(Sampling *sampling)
                 entry.base = NULL;
             if (!entry.base)
                 entry.wanted = samples_wanted(&entry.rival->job->stopping, standing);
+            if (race)
+                entry.wanted = judge_racer(&entry, standing, entry.wanted, best_ns);
+            if (entry.planned == entry.wanted)
+                sampling->best_ns = fmin(sampling->best_ns, standing.time_ns.value);
         }
         if (entry.planned < entry.wanted)
             g_array_index(sampling->entries, Entry, kept++) = entry;
@@ -112,6 +140,7 @@ static bool schedule_round(Sampling *sampling, Schedule *schedule)
     const guint round = sampling->run->rounds->len;
     const Round unknown = {NAN, NAN, 0};
     g_array_append_val(sampling->run->rounds, unknown);
+    g_array_append_val(sampling->rounds, round);
     while (order->len) {
         Entry *entry =
             g_ptr_array_remove_index_fast(order, (guint)g_rand_int_range(sampling->random, 0, (gint)order->len));
@@ -166,10 +195,14 @@ static void revise_overhead(Sampling *sampling)
     const double overhead_ns =
         estimate_time((const double *)empties->data, empties->len, problem_device(sampling->problem)->tick_ns).value;
     EACH_RIVAL (rival, sampling->problem->rivals)
-        for (guint i = 0; i < rival->point->samples->len; i++)
-            g_array_index(rival->point->samples, Sample, i).time_ns += sampling->overhead_ns - overhead_ns;
-    for (guint i = sampling->first_round; i < sampling->run->rounds->len; i++)
-        g_array_index(sampling->run->rounds, Round, i).overhead_ns = overhead_ns;
+        for (guint i = 0; i < rival->point->samples->len; i++) {
+            Sample *sample = &g_array_index(rival->point->samples, Sample, i);
+            if (sample->round >= g_array_index(sampling->rounds, guint, 0))
+                sample->time_ns += sampling->overhead_ns - overhead_ns;
+        }
+    for (guint i = 0; i < sampling->rounds->len; i++)
+        g_array_index(sampling->run->rounds, Round, g_array_index(sampling->rounds, guint, i)).overhead_ns =
+            overhead_ns;
     sampling->overhead_ns = overhead_ns;
 }
 
@@ -201,20 +234,25 @@ static bool take_some_rounds(Sampling *sampling, GError **error)
 
 bool rounds_take(Problem *problem, GError **error)
 {
-    Run *run = problem->measurement->side.run;
+    Run *run = problem_run(problem);
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)run->seed + run->rounds->len);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GArray) empties_ns = g_array_new(FALSE, FALSE, sizeof(double));
-    Sampling sampling = {problem, run, random, entries, empties_ns, run->rounds->len, 0};
+    g_autoptr(GArray) rounds = g_array_new(FALSE, FALSE, sizeof(guint));
+    Sampling sampling = {problem, run, random, entries, empties_ns, rounds, INFINITY, 0};
     EACH_RIVAL (rival, problem->rivals) {
         const bool paired = rival->partner && problem_has_in_play(problem, rival->partner);
-        const Entry entry = {.rival = rival, .base = paired ? rival->partner : NULL};
+        const guint count = rival->point->samples->len;
+        const Entry entry = {.rival = rival, .base = paired ? rival->partner : NULL, .planned = count, .wanted = count};
         if (!rival->is_base && problem_has_in_play(problem, rival))
             g_array_append_val(entries, entry);
     }
-    for (judge(&sampling); entries->len; judge(&sampling))
+    const guint starters = entries->len;
+    for (judge(&sampling); entries->len; judge(&sampling)) {
+        problem->station->advance(problem->station, starters - entries->len);
         if (!take_some_rounds(&sampling, error))
             return false;
+    }
     EACH_RIVAL (rival, problem->rivals)
         rival->point->time_ns = estimate_of(&sampling, rival->point->samples);
     return true;

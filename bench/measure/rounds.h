@@ -4,5 +4,5 @@
 #include "bench/measure/problem.h"
 
 // Samples the rivals in play in shuffled rounds, each until it is precise enough and each pair until the gate has
-// decided. The points gain their samples and times, and the run its rounds.
+// decided; in a race, or until it is pruned. The points gain their samples and times, and the run its rounds.
 bool rounds_take(Problem *problem, GError **error);

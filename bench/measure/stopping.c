@@ -31,3 +31,10 @@ guint pair_rounds_wanted(const Stopping *stopping, Standing standing, guint roun
 {
     return affordable(stopping, standing, FEWEST_PAIRED_ROUNDS, rounds);
 }
+
+// Noise only ever adds much to a sample, so the least speaks for the point, and the more there are the better it does.
+bool is_outrun(guint count, double least_ns, double best_ns)
+{
+    const double margin = count == 1 ? 0.25 : count < 4 ? 0.05 : 0.02;
+    return count && least_ns > best_ns * (1 + margin) + 4 * PRECISION_FLOOR_NS;
+}

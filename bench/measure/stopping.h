@@ -14,3 +14,6 @@ guint samples_wanted(const Stopping *stopping, Standing standing);
 
 // The same for a pair that the gate has not decided, and whose next look needs `rounds`.
 guint pair_rounds_wanted(const Stopping *stopping, Standing standing, guint rounds);
+
+// Whether a point is surely slower than a rival that takes `best_ns`, when the least of its `count` samples is that.
+bool is_outrun(guint count, double least_ns, double best_ns);

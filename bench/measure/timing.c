@@ -16,7 +16,7 @@ static void call_changed(Run *run, Comparison *comparison, const char *why)
 // Gives a point its baseline as a rival, unless there is no need or no way to time them together.
 static void pair_up(Problem *problem, Rival *rival)
 {
-    const Measurement *measurement = problem->measurement;
+    const Measurement *measurement = problem->station->measurement;
     Comparison *comparison = rival->point->comparison;
     Point *base = comparison ? comparison->base : NULL;
     if (!base || !base->build || base->build->status != STATUS_BUILT)
@@ -56,7 +56,7 @@ static void fail_all(const Problem *problem, const GPtrArray *rivals, const GErr
 // Makes a fault cost the points that caused it. One that no point caused is forgiven once.
 static void blame(Problem *problem, const GError *fault, bool *forgiven)
 {
-    const uint64_t mark = worker_fault_mark(problem->worker);
+    const uint64_t mark = worker_fault_mark(problem->station->worker);
     g_autoptr(GPtrArray) at_stake = g_steal_pointer(&problem->at_stake);
     Rival *marked = mark_point(mark) < problem->rivals->len ? problem->rivals->pdata[mark_point(mark)] : NULL;
     const Activity activity = mark_activity(mark);
@@ -77,26 +77,48 @@ static bool has_rivals_in_play(const Problem *problem)
     return rivals->len;
 }
 
+// A rival that proves wrong after a race must not have put others out of it.
+static bool pruned_by_a_failure(const GPtrArray *starters)
+{
+    bool pruned = false;
+    bool failed = false;
+    EACH_RIVAL (rival, starters) {
+        pruned |= rival->point->status == STATUS_PRUNED;
+        failed |= point_failed(rival->point);
+    }
+    return pruned && failed;
+}
+
+// Sets `*spoilt` if the samples cannot stand.
+static bool try_rivals(Problem *problem, bool *spoilt, GError **error)
+{
+    if (!problem_open(problem, error) || !check_before(problem, error))
+        return false;
+    g_autoptr(GPtrArray) starters = problem_in_play(problem);
+    if (!rounds_take(problem, error) || !check_after(problem, spoilt, error))
+        return false;
+    *spoilt |= pruned_by_a_failure(starters);
+    return true;
+}
+
 // Rivals are timed together, so when one spoils the rounds, the rest start again.
 static bool measure_rivals(Problem *problem, GError **error)
 {
-    Run *run = problem->measurement->side.run;
-    const guint rounds_before = run->rounds->len;
     for (bool forgiven = false; has_rivals_in_play(problem);) {
         g_autoptr(GError) trouble = NULL;
         bool spoilt = false;
-        if (problem_open(problem, &trouble) && check_before(problem, &trouble) && rounds_take(problem, &trouble) &&
-            check_after(problem, &spoilt, &trouble) && !spoilt)
+        if (try_rivals(problem, &spoilt, &trouble) && !spoilt)
             return true;
-        g_array_set_size(run->rounds, rounds_before);
-        EACH_RIVAL (rival, problem->rivals) {
-            forget_samples(rival->point);
-            if (rival->is_base)
-                rival->partner->point->comparison->verdict = VERDICT_UNDECIDED;
-        }
         if (trouble && trouble->domain != WORKER_FAULT) {
             g_propagate_error(error, g_steal_pointer(&trouble));
             return false;
+        }
+        EACH_RIVAL (rival, problem->rivals) {
+            forget_samples(rival->point);
+            if (rival->point->status == STATUS_PRUNED)
+                rival->point->status = STATUS_BUILT;
+            if (rival->is_base)
+                rival->partner->point->comparison->verdict = VERDICT_UNDECIDED;
         }
         if (trouble)
             blame(problem, trouble, &forgiven);
@@ -124,46 +146,44 @@ static double peak_flops_of(const Job *job, const Device *device)
 static void conclude_point(const Problem *problem, Rival *rival)
 {
     Point *point = rival->point;
-    point->device = rival->is_base ? 0 : problem->device;
-    if (point->status != STATUS_BUILT || !point->samples->len) {
+    if ((point->status != STATUS_BUILT && point->status != STATUS_PRUNED) || !point->samples->len) {
         forget_samples(point);
         g_array_set_size(point->answers, 0);
         return;
     }
-    point->status = STATUS_OK;
+    if (point->status == STATUS_BUILT)
+        point->status = STATUS_OK;
     point->timed = problem->in_stream ? TIMED_STREAM : TIMED_GRAPH;
     point->peak_flops = peak_flops_of(rival->job, problem_device(problem));
 }
 
-static void conclude_comparison(const Rival *rival, GHashTable *paired)
+static void conclude_baseline(const Rival *base)
 {
-    const Point *point = rival->point;
-    Comparison *comparison = point->comparison;
-    Point *base = comparison->base;
-    if (!rival->partner) {
-        // What identical code cannot do here, the baseline could not either.
-        if (comparison->verdict == VERDICT_SAME && point->status == STATUS_INFEASIBLE)
-            base->status = STATUS_INFEASIBLE;
-    } else if (point->status == STATUS_OK && base->status == STATUS_OK) {
-        g_hash_table_add(paired, base);
-    } else if (point->status == STATUS_OK) {
-        g_autofree char *why = g_strdup_printf("the baseline is %s here: %s", status_names[base->status], base->reason);
-        call_changed(rival->run, comparison, why);
-    }
+    const Point *point = base->partner->point;
+    if (point->status != STATUS_OK || base->point->status == STATUS_OK)
+        return;
+    g_autofree char *why =
+        g_strdup_printf("the baseline is %s here: %s", status_names[base->point->status], base->point->reason);
+    call_changed(base->partner->run, point->comparison, why);
 }
 
-bool timing_measure(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
-                    GHashTable *paired, GError **error)
+bool timing_measure(Station *station, const GPtrArray *points, GError **error)
 {
-    g_autoptr(Problem) problem = problem_new(measurement, worker, device, points, STATUS_BUILT);
-    for (guint i = 0, count = problem->rivals->len; i < count; i++)
-        pair_up(problem, g_ptr_array_index(problem->rivals, i));
+    g_autoptr(Problem) problem = problem_new(station, points, STATUS_BUILT);
+    for (guint i = 0, count = problem->rivals->len; i < count; i++) {
+        Rival *rival = g_ptr_array_index(problem->rivals, i);
+        // An interrupted run's samples are added to, but only on the GPU that they came from.
+        if (rival->point->device != station->device)
+            forget_samples(rival->point);
+        rival->point->device = station->device;
+        pair_up(problem, rival);
+    }
     if (!measure_rivals(problem, error))
         return false;
     EACH_RIVAL (rival, problem->rivals)
         conclude_point(problem, rival);
     EACH_RIVAL (rival, problem->rivals)
-        if (!rival->is_base && rival->point->comparison && rival->point->comparison->base)
-            conclude_comparison(rival, paired);
+        if (rival->is_base)
+            conclude_baseline(rival);
     return true;
 }

@@ -3,6 +3,4 @@
 
 #include "bench/measure/problem.h"
 
-// Adds the baselines that were timed beside `points` to the set `paired`.
-bool timing_measure(const Measurement *measurement, Worker *worker, guint device, const GPtrArray *points,
-                    GHashTable *paired, GError **error);
+bool timing_measure(Station *station, const GPtrArray *points, GError **error);

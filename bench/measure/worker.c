@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +27,9 @@ struct Worker {
     int mark_fd;
     volatile uint64_t *mark;
     uint64_t fault_mark;
+    GMutex *lock;
+    int turn;         // A socket that is bound to the GPU's name while this run has the GPU; else -1.
+    GError *no_start; // Why no process gets as far as its facts.
 
     // Of the process, while there is one.
     GPid pid;
@@ -117,6 +121,7 @@ Worker *worker_start(int device, const char *const *metrics, const volatile sig_
     g_autoptr(Worker) worker = g_new(Worker, 1);
     *worker = (Worker){.argv = g_strv_builder_end(argv),
                        .stop = stop,
+                       .turn = -1,
                        .mark_fd = memfd_create("cubench-mark", MFD_CLOEXEC),
                        .blobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     worker->mark = mmap(NULL, MARK_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, worker->mark_fd, 0);
@@ -132,6 +137,9 @@ void worker_free(Worker *worker)
     end_process(worker);
     munmap((uint64_t *)worker->mark, MARK_PAGE_BYTES);
     close(worker->mark_fd);
+    if (worker->turn >= 0)
+        close(worker->turn);
+    g_clear_error(&worker->no_start);
     g_hash_table_unref(worker->blobs);
     g_strfreev(worker->argv);
     g_free(worker);
@@ -158,14 +166,29 @@ static double patience_s(uint64_t mark, const GArray *timeouts_s)
     return mark_activity(mark) == ACTIVITY_KERNEL ? timeout_s : MAX(LEAST_PATIENCE_S, PATIENCE_TIMEOUTS * timeout_s);
 }
 
+void worker_set_lock(Worker *worker, GMutex *lock)
+{
+    worker->lock = lock;
+}
+
+static bool speaks_soon(const Worker *worker)
+{
+    struct pollfd channel = {.fd = worker->channel, .events = POLLIN};
+    if (worker->lock)
+        g_mutex_unlock(worker->lock);
+    const bool speaks = poll(&channel, 1, WATCH_INTERVAL_MS) > 0;
+    if (worker->lock)
+        g_mutex_lock(worker->lock);
+    return speaks;
+}
+
 // Waits until the worker speaks or dies. It is killed if its mark stays the same for too long.
 static bool await(Worker *worker, const GArray *timeouts_s, GError **error)
 {
-    struct pollfd channel = {.fd = worker->channel, .events = POLLIN};
     uint64_t mark = *worker->mark;
     gint64 since_us = g_get_monotonic_time();
     while (!worker_stopped(worker, error)) {
-        if (poll(&channel, 1, WATCH_INTERVAL_MS) > 0)
+        if (speaks_soon(worker))
             return true;
         const gint64 now_us = g_get_monotonic_time();
         const uint64_t seen = *worker->mark;
@@ -208,20 +231,49 @@ static json_t *receive(Worker *worker, const GArray *timeouts_s, GError **error)
     return NULL;
 }
 
+static void send_start(const Worker *worker)
+{
+    json_auto_t *start = json_pack("{ss}", "request", "start");
+    channel_send(worker->channel, start, NULL);
+}
+
 // Makes sure of a process that has said its facts. One that dies before that is the machine's trouble, not a point's.
 static bool ready(Worker *worker, GError **error)
 {
     if (worker->facts)
         return true;
-    g_autoptr(GError) cause = NULL;
-    if (worker->pid || spawn(worker, &cause))
-        worker->facts = receive(worker, NULL, &cause);
+    if (!worker->no_start && (worker->pid || spawn(worker, &worker->no_start)))
+        worker->facts = receive(worker, NULL, &worker->no_start);
+    if (worker->facts && worker->turn >= 0)
+        send_start(worker);
     if (worker->facts)
         return true;
-    if (cause->domain == WORKER_FAULT)
-        return fail_with(error, EXIT_MACHINE, "'%s' does not start: %s", worker->argv[0], cause->message);
-    g_propagate_error(error, g_steal_pointer(&cause));
+    if (worker->no_start->domain == WORKER_FAULT)
+        return fail_with(error, EXIT_MACHINE, "'%s' does not start: %s", worker->argv[0], worker->no_start->message);
+    g_propagate_error(error, g_error_copy(worker->no_start));
     return false;
+}
+
+int worker_device_count(const Worker *worker)
+{
+    return (int)member_integer(worker->facts, "count");
+}
+
+// A name in Linux's abstract namespace needs no file or permission, and goes when its owner does, however that ends.
+bool worker_take_turn(Worker *worker)
+{
+    if (worker->turn >= 0)
+        return true;
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    g_snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "cubench-%s", member_text(worker->facts, "uuid"));
+    const int turn = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (bind(turn, (const struct sockaddr *)&address, sizeof address) != 0 && errno == EADDRINUSE) {
+        close(turn);
+        return false;
+    }
+    worker->turn = turn;
+    send_start(worker);
+    return true;
 }
 
 bool worker_device(Worker *worker, Run *run, Device *device, GError **error)

@@ -31,6 +31,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 // Waits for the GPU's facts, whose strings `run` will own. With no GPU the error is EXIT_MACHINE.
 bool worker_device(Worker *worker, Run *run, Device *device, GError **error);
 
+// How many GPUs the machine shows. Known once worker_device() has succeeded.
+int worker_device_count(const Worker *worker);
+
+// Takes the GPU from now until worker_free(), unless another run of cubench has it, and lets the worker make its
+// context. No request may come before that. Call worker_device() first.
+bool worker_take_turn(Worker *worker);
+
+// A lock that its caller holds, which it gives up while it waits for the process; or NULL.
+void worker_set_lock(Worker *worker, GMutex *lock);
+
 // Ends the process, so that the next request has a fresh one. Returns false if it was fresh.
 bool worker_renew(Worker *worker);
 

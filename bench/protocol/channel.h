@@ -1,7 +1,8 @@
 // How cubench and its worker talk: JSON messages, each with optional raw bytes, on a socket of their own.
 //
-// The worker speaks first, with the GPU's facts. Then it answers each request but `blob` with one message.
+// The worker speaks first, with the GPU's facts. Then it answers each request but the first two with one message.
 //
+//   start   Make a context. This comes first, once no other run of cubench has the GPU.
 //   blob    Keep these bytes under `hash`.
 //   open    Make a problem's `buffers` and load its `points`. Blobs that are not in `keep` are forgotten.
 //   check   Launch `points` once each, and compare their outputs with `truth` or with each other's.

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 static void module_free(Module *module)
 {
@@ -14,6 +15,10 @@ static void module_free(Module *module)
 
 void code_init(Code *code)
 {
+    // Each shared object keeps a descriptor.
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     code->blobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     code->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)module_free);
 }
@@ -42,10 +47,17 @@ static gboolean is_unwanted(G_GNUC_UNUSED gpointer id, gpointer value, G_GNUC_UN
     return unwanted;
 }
 
-void code_keep(Code *code, const json_t *keep)
+guint code_keep(Code *code, const json_t *keep)
 {
+    guint idle = 0;
+    GHashTableIter iterator;
+    const Module *module = NULL;
+    g_hash_table_iter_init(&iterator, code->modules);
+    while (g_hash_table_iter_next(&iterator, NULL, (gpointer *)&module))
+        idle += module->shared_object && !module->wanted;
     g_hash_table_foreach_remove(code->blobs, is_not_kept, (json_t *)keep);
     g_hash_table_foreach_remove(code->modules, is_unwanted, NULL);
+    return idle;
 }
 
 // The driver copies the image. It loads lazily, and asking for a kernel's attributes makes it try.

@@ -20,7 +20,8 @@ void code_add_blob(Code *code, const char *hash, GBytes *bytes);
 GBytes *code_blob(const Code *code, const char *hash);
 
 // Forgets the blobs that are not among the members of `keep`, and unloads what was not asked for since the last time.
-void code_keep(Code *code, const json_t *keep);
+// Shared objects cannot be unloaded; it returns how many of those are left so.
+guint code_keep(Code *code, const json_t *keep);
 
 // Loads a program's code, unless one of the same `module` id is loaded. Code that this GPU cannot run is infeasible.
 Module *code_load(Code *code, const Gpu *gpu, const json_t *program, GError **error);

@@ -84,6 +84,9 @@ static bool start(Server *server, int device, const char *const *metrics, GError
     if (!facts)
         return false;
     channel_send(CHANNEL_FD, facts, NULL);
+    json_auto_t *turn = channel_receive(CHANNEL_FD, NULL);
+    if (!turn)
+        return true;
     server->nvml = nvml_watch(member_text(facts, "pci_bus_id"));
     if (*metrics) {
         server->counters = counters_new(device);

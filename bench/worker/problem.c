@@ -2,6 +2,8 @@
 
 #include "bench/worker/truth.h"
 
+enum { MOST_IDLE_SHARED_OBJECTS = 64 };
+
 json_t *point_failure(GError **error)
 {
     if ((*error)->domain != POINT_ERROR)
@@ -81,16 +83,15 @@ static json_t *open_rival(Problem *problem, const json_t *description, GError **
 json_t *problem_open(Problem *problem, json_t *request, GError **error)
 {
     close_problem(problem);
-    code_keep(problem->code, json_object_get(request, "keep"));
+    bool cramped = code_keep(problem->code, json_object_get(request, "keep")) > MOST_IDLE_SHARED_OBJECTS;
     problem->request = json_incref(request);
     problem->buffers = g_ptr_array_new_with_free_func((GDestroyNotify)buffer_free);
     problem->rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
     EACH_ITEM (description, json_object_get(request, "buffers"))
         g_ptr_array_add(problem->buffers, buffer_new(problem->gpu, problem->code, description, description_index));
-    bool short_of_memory = false;
     for (guint i = 0; i < problem->buffers->len; i++) {
         Buffer *buffer = g_ptr_array_index(problem->buffers, i);
-        short_of_memory |= buffer->trouble != NULL;
+        cramped |= buffer->trouble != NULL;
         if (!evaluate_fill(problem, buffer, error))
             return NULL;
     }
@@ -103,8 +104,7 @@ json_t *problem_open(Problem *problem, json_t *request, GError **error)
             return NULL;
     if (!gpu_wait(problem->gpu, error))
         return NULL;
-    return json_pack("{sO sb sf}", "points", points, "short_of_memory", short_of_memory, "tick_ns",
-                     problem->gpu->tick_ns);
+    return json_pack("{sO sb sf}", "points", points, "cramped", cramped, "tick_ns", problem->gpu->tick_ns);
 }
 
 Rival *problem_rival(const Problem *problem, const json_t *index)

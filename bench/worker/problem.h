@@ -21,7 +21,8 @@ typedef struct {
     Truth *truth;       // The last that a check needed.
 } Problem;
 
-// Serves `open`: closes what was open, and answers with each point's resources or its failure.
+// Serves `open`: closes what was open, and answers with each point's resources or its failure, and with whether
+// the worker is `cramped` by what earlier problems left behind.
 json_t *problem_open(Problem *problem, json_t *request, GError **error);
 
 // The rival that an index in a message names.

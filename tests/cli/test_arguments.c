@@ -34,7 +34,7 @@ START_TEST(options_and_operands_mix_in_any_order)
     ck_assert_double_eq(arguments.gate.threshold, 0.005);
     ck_assert(arguments.quiet && arguments.verbose && !arguments.force);
     ck_assert_int_eq(arguments.jobs, 4);
-    ck_assert_int_eq(arguments.device, 1);
+    ck_assert_str_eq(arguments.device, "1");
 }
 END_TEST
 
@@ -84,8 +84,7 @@ static const struct {
     {{"f", "--threshold", "1,5%"}, "takes a percentage"},
     {{"f", "--jobs", "0"}, "whole number from 1, not '0'"},
     {{"f", "--jobs", "2x"}, "not '2x'"},
-    {{"f", "--device", "-1"}, "whole number from 0"},
-    {{"f", "--device", "4294967296"}, "whole number from 0"},
+    {{"f", "--jobs", "4294967296"}, "whole number from 1"},
     {{"f", "--froce"}, "did you mean '--force'?"},
     {{"f", "--junit", "x"}, "'try' has no option '--junit'"},
     {{"f", "-z"}, "no option '-z'"},

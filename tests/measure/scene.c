@@ -5,6 +5,8 @@ void use_scripted_worker(void)
     g_autofree char *worker = program_path("scripted-worker");
     g_autofree char *log = test_path("log.txt");
     g_setenv("CUBENCH_WORKER", worker, TRUE);
+    g_autofree char *uuid = g_uuid_string_random();
+    g_setenv("SCRIPT_UUID", uuid, TRUE);
     g_setenv("SCRIPT_LOG", log, TRUE);
 }
 

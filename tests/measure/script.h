@@ -1,7 +1,9 @@
 // The scripted worker stands in for cubench-worker and launches nothing. It reads each point's part from the arguments
 // of `scripted(float *y, int time_ns, int answer, int mishap)`, and the machine's from its environment:
 //
-//   SCRIPT_GPU       "none"; "shared", for another process; "hot", for throttling; "denied", for no counters.
+//   SCRIPT_GPU       "none"; "shared", for another process; "hot", for throttling; "denied", for no counters;
+//                    "other", for another model.
+//   SCRIPT_UUID      Tells this machine's two GPUs from those of other tests.
 //   SCRIPT_LOG       A file that gains a line for each start and each graph.
 //   SCRIPT_DELAY_MS  How long each `time` takes.
 #pragma once

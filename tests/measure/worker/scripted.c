@@ -173,9 +173,10 @@ static json_t *facts(const char *device)
 {
     if (machine_is("none"))
         return json_pack("{ss si}", "error", "no GPU: as scripted", "code", EXIT_MACHINE);
-    return json_pack("{ss ss+ si si si si si si sf sf}", "name", "Scripted GPU", "uuid", "GPU-scripted-", device,
-                     "count", 2, "cc", 90, "sm_count", 132, "max_threads", 1024, "shared_bytes", 232448, "l2_bytes",
-                     50 << 20, "sm_clock_hz", 1.98e9, "peak_bytes", 3.35e12);
+    return json_pack("{ss ss++ si si si si si si sf sf}", "name", machine_is("other") ? "Other GPU" : "Scripted GPU",
+                     "uuid", "GPU-", g_getenv("SCRIPT_UUID") ? g_getenv("SCRIPT_UUID") : "scripted", device, "count", 2,
+                     "cc", 90, "sm_count", 132, "max_threads", 1024, "shared_bytes", 232448, "l2_bytes", 50 << 20,
+                     "sm_clock_hz", 1.98e9, "peak_bytes", 3.35e12);
 }
 
 int main(int argc, char **argv)

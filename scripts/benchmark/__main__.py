@@ -1,0 +1,33 @@
+"""python3 scripts/benchmark FOLDER [PART...]: measures cubench on this machine's GPU, and leaves its files in FOLDER.
+
+$CUBENCH names the program, if it is not the release build's.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+
+import accuracy
+import gate
+import sweep
+
+PARTS: dict[str, Callable[[], None]] = {
+    "accuracy": accuracy.main,
+    "sweep": sweep.main,
+    "false-alarms": gate.false_alarms,
+    "planted": gate.planted,
+    "stored": gate.stored,
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= PARTS.keys():
+        raise SystemExit(f"{__doc__}\nThe parts are: {', '.join(PARTS)}.")
+    os.makedirs(sys.argv[1], exist_ok=True)
+    os.chdir(sys.argv[1])
+    for name in sys.argv[2:] or PARTS:
+        print(f"== {name}", flush=True)
+        PARTS[name]()
+
+
+main()

@@ -1,0 +1,43 @@
+"""What the benchmarks share: the programs, the yardstick, and timing of whole processes."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+YARDSTICK = ROOT / "tests" / "yardstick"
+CUBENCH = os.environ.get("CUBENCH", str(ROOT / "build" / "release" / "bin" / "cubench"))
+TIMINGS_ONLY = ("--metrics", "none", "--no-report")
+
+Word = str | Path
+Point = dict[str, Any]
+
+
+def timed(command: Sequence[Word], check: bool = True) -> tuple[float, "subprocess.CompletedProcess[str]"]:
+    """The wall time of a whole process, in seconds, and its outcome."""
+    start = time.perf_counter()
+    outcome = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False)
+    seconds = time.perf_counter() - start
+    if check and outcome.returncode:
+        raise SystemExit(f"{command} exited {outcome.returncode}:\n{outcome.stdout[-2000:]}{outcome.stderr[-2000:]}")
+    return seconds, outcome
+
+
+def cubench(*arguments: Word, check: bool = True) -> tuple[float, "subprocess.CompletedProcess[str]"]:
+    return timed([CUBENCH, *arguments], check)
+
+
+def run(suite: Word, output: Word, *options: Word, check: bool = True) -> tuple[float, int]:
+    """The wall time and exit code of `cubench run`."""
+    seconds, outcome = cubench("run", suite, "-o", output, "--force", "--quiet", *options, check=check)
+    return seconds, outcome.returncode
+
+
+def points_of(results: Word) -> list[Point]:
+    points: list[Point] = json.loads(cubench("export", results, "--format", "json")[1].stdout)["points"]
+    return points
