@@ -14,7 +14,8 @@ static bool is_unprintable(gunichar c)
 static GString *replace_unprintable(const char *text, const char *replacement)
 {
     GString *clean = g_string_new(NULL);
-    const char *kept = text ? text : "";
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    const char *kept = valid;
     for (const char *at = kept; *at; at = g_utf8_next_char(at)) {
         if (!g_ascii_isprint(*at) && is_unprintable(g_utf8_get_char(at))) {
             g_string_append(g_string_append_len(clean, kept, at - kept), replacement);

@@ -1,5 +1,5 @@
-// Users' text, made to stay text in another language. Each takes valid UTF-8, or NULL for no text, and returns a string
-// that the caller frees.
+// Users' text, made to stay text in another language. Each takes NULL for no text, and returns a string that the caller
+// frees. All but escape_csv() also mend invalid UTF-8.
 #pragma once
 
 // For a terminal or a log. Control characters, but for tabs and newlines, become U+FFFD.

@@ -44,8 +44,7 @@ void text_print(FILE *out, Style style, guint indent, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *harmless = g_strchomp(escape_terminal(valid));
+    g_autofree char *harmless = g_strchomp(escape_terminal(text));
     const Style shown = style != STYLE_PLAIN && shows_styles(out) ? style : STYLE_PLAIN;
     for (char *rest = harmless; rest;)
         print_line(out, shown, indent, strsep(&rest, "\n"));

@@ -93,7 +93,11 @@ void section_add_label_row(const Section *section, const Point *point, TextTable
 
 static char *format_percent(double fraction)
 {
-    return isnan(fraction) ? g_strdup("-") : g_strdup_printf("%.*f%%", fraction < 0.0995 ? 1 : 0, 100 * fraction);
+    if (isnan(fraction))
+        return g_strdup("-");
+    if (fraction > 0 && fraction < 0.0005)
+        return g_strdup("<0.1%");
+    return g_strdup_printf("%.*f%%", fraction != 0 && fraction < 0.0995 ? 1 : 0, 100 * fraction);
 }
 
 static char *format_bandwidth(double bytes)

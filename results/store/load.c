@@ -187,8 +187,8 @@ static bool check_points(const Loader *loader, GError **error)
     const Run *run = loader->run;
     for (guint i = 0; i < run->points->len; i++) {
         const Point *point = g_ptr_array_index(run->points, i);
-        if (point->status == STATUS_OK && (!isfinite(point->time_ns.value) || !run->devices->len))
-            return source_damaged(loader->source, error, "point %u is 'ok' with no time or no device", i);
+        if (point->status == STATUS_OK && (!isfinite(point->time_ns.value) || !point->build || !run->devices->len))
+            return source_damaged(loader->source, error, "point %u is 'ok' but lacks a time, a build or a device", i);
     }
     return true;
 }

@@ -23,6 +23,7 @@ static const struct {
     {escape_markdown, "one\r\n# two", "one<br>\\# two"},
     {escape_markup, "<a b=\"c\">&é", "&lt;a b=&quot;c&quot;&gt;&amp;é"},
     {escape_markup, "\033[1ma\001\uFFFF\n\tb", "[1ma\n\tb"},
+    {escape_terminal, "cut \xe8", "cut \uFFFD"},
     {escape_terminal, "\033[2Ja\r\xc2\x9b\n", "\uFFFD[2Ja\uFFFD\uFFFD\n"},
 };
 

@@ -6,6 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// HDF5 1.10 leaks an object header whose checksum fails.
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libhdf5";
+}
+
 static char *save_good_file(void)
 {
     g_autoptr(Run) run = sample_sweep(3, 2);
@@ -93,6 +100,7 @@ START_TEST(a_flipped_bit_is_refused_or_changes_nothing)
         refused += !loaded;
     }
     ck_assert_uint_gt(refused, FLIPS / 2);
+    ck_assert_int_eq(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_DATASET | H5F_OBJ_ATTR), 0);
 }
 END_TEST
 
@@ -123,7 +131,8 @@ static const struct {
     {"points", "device", NULL, 1, "'device'"},
     {"points", "reason", NULL, 1000, "'reason'"},
     {"points", "warm", NULL, 2, "'warm'"},
-    {"points", "time_ns", NULL, NAN, "no time"},
+    {"points", "time_ns", NULL, NAN, "lacks a time"},
+    {"points", "build", NULL, -1, "lacks a time, a build"},
     {"params", "role", "x", 0, "'role'"},
     {"samples", "point", NULL, 3, "row 0 of 'samples' has an impossible 'point'"},
     {"samples", "point", NULL, -1, "'point'"},

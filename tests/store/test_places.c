@@ -91,7 +91,7 @@ START_TEST(only_a_file_in_a_folder_that_exists_can_be_claimed)
     assert_not_claimed("fifo", true, EXIT_BAD_INPUT, "not a regular file");
     g_autoptr(Run) run = sample_run();
     ck_assert(!store_save(run, "fifo", NULL));
-    g_autofree char *blocker = test_write("runs", "a file");
+    g_free(test_write("runs", "a file"));
     assert_not_claimed(NULL, false, EXIT_MACHINE, "Not a directory");
 }
 END_TEST
@@ -100,12 +100,14 @@ START_TEST(a_link_is_written_through_and_its_target_stays_private)
 {
     enter_test_folder();
     g_autofree char *target = test_write("kept/target.h5", "old");
+    ck_assert_int_eq(chmod(target, 0600), 0);
     ck_assert_int_eq(symlink("kept/target.h5", "link.h5"), 0);
     assert_not_claimed("link.h5", false, EXIT_BAD_INPUT, "exists");
     g_autoptr(Run) run = sample_sweep(2, 1);
     g_autofree char *link = save_as(run, "link.h5");
     ck_assert(g_file_test(link, G_FILE_TEST_IS_SYMLINK));
     g_autoptr(Run) loaded = load_or_fail(target);
+    ck_assert_uint_eq(loaded->points->len, 2);
     struct stat status;
     ck_assert_int_eq(stat(target, &status), 0);
     ck_assert_uint_eq(status.st_mode & ACCESSPERMS, 0600);

@@ -265,6 +265,8 @@ static void plan_random_point(const Dice *dice, Point *point, guint index)
 static void measure_random_point(const Dice *dice, Point *point)
 {
     point->status = below(dice, 2) ? STATUS_OK : (Status)below(dice, STATUS_COUNT);
+    if (!point->build)
+        point->status = STATUS_INFEASIBLE;
     point->reason = maybe_text(dice);
     if (point->status != STATUS_OK && point->status != STATUS_PRUNED)
         return;
