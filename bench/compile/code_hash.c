@@ -168,7 +168,8 @@ static void hash_symbol(GChecksum *hash, const Object *object, const guint *ordi
 void hash_object(GChecksum *hash, const Object *object, GHashTable *idle)
 {
     g_autofree guint *ordinals = g_new0(guint, object->sections->len);
-    hash_number(hash, object->header.e_flags);
+    // A cubin's arch is in its flags, below the index of a section that debugging information moves.
+    hash_number(hash, object->header.e_flags & 0xffffff);
     for (guint i = 0, count = 0; i < object->sections->len; i++) {
         const Section *section = &g_array_index(object->sections, Section, i);
         if (!matters(section, idle))

@@ -105,25 +105,20 @@ const char *flag_value(const GArray *flags, guint *index, const char *const *nam
     return NULL;
 }
 
-static void flags_drop_loose(GArray *flags)
-{
-    (void)flags;
-}
-
-// nvcc would add these to every build. They are put on the command line so that the truth can go without some.
+// nvcc would add these to every build. They are put on the command line so that a truth can go without some.
 static void add_environment_flags(Order *order, const char *variable)
 {
     g_auto(GStrv) words = NULL;
     if (!g_getenv(variable) || !g_shell_parse_argv(g_getenv(variable), NULL, &words, NULL))
         return;
-    g_autoptr(GArray) flags = g_array_new(FALSE, FALSE, sizeof(Flag));
-    for (char **word = words; *word; word++) {
-        const Flag flag = {g_string_chunk_insert(order->recipe->texts, *word), variable};
-        g_array_append_val(flags, flag);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (char **word = words; *word; word++)
+        g_ptr_array_add(all, *word);
+    g_autoptr(GPtrArray) kept = order->purpose == PURPOSE_WORK ? g_ptr_array_ref(all) : without_loosening(all);
+    for (guint i = 0; i < kept->len; i++) {
+        const Flag flag = {g_string_chunk_insert(order->recipe->texts, g_ptr_array_index(kept, i)), variable};
+        g_array_append_val(order->flags, flag);
     }
-    if (order->purpose != PURPOSE_WORK)
-        flags_drop_loose(flags);
-    g_array_append_vals(order->flags, flags->data, flags->len);
 }
 
 Order order_new(Recipe *recipe, Purpose purpose)

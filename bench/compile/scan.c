@@ -131,7 +131,7 @@ const char *scan_token(const Scan *scan, guint index)
     return index < scan->tokens->len ? g_ptr_array_index(scan->tokens, index) : "";
 }
 
-static bool is(const Scan *scan, guint index, const char *token)
+bool scan_is(const Scan *scan, guint index, const char *token)
 {
     return g_str_equal(scan_token(scan, index), token);
 }
@@ -144,7 +144,7 @@ static bool is_among(const Scan *scan, guint index, const char *marks)
 
 guint scan_closing(const Scan *scan, guint open)
 {
-    const bool angle = is(scan, open, "<");
+    const bool angle = scan_is(scan, open, "<");
     guint depth = 0, angles = 0, at = open;
     for (; at < scan->tokens->len; at++) {
         if (is_among(scan, at, "([{"))
@@ -152,19 +152,19 @@ guint scan_closing(const Scan *scan, guint open)
         else if (is_among(scan, at, ")]}") && depth)
             depth--;
         else if (angle && !depth && is_among(scan, at, "<>"))
-            angles = is(scan, at, "<") ? angles + 1 : angles - 1;
+            angles = scan_is(scan, at, "<") ? angles + 1 : angles - 1;
         if (!depth && !angles)
             break;
     }
     return at;
 }
 
-GArray *scan_split(const Scan *scan, Span list)
+GArray *scan_split(const Scan *scan, Stretch list)
 {
-    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Span));
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(Stretch));
     for (guint at = list.first; at < list.end; at++) {
-        Span part = {at, at};
-        while (at < list.end && !is(scan, at, ","))
+        Stretch part = {at, at};
+        while (at < list.end && !scan_is(scan, at, ","))
             at = (is_among(scan, at, "([{<") ? scan_closing(scan, at) : at) + 1;
         part.end = MIN(at, list.end);
         g_array_append_val(parts, part);
@@ -172,7 +172,7 @@ GArray *scan_split(const Scan *scan, Span list)
     return parts;
 }
 
-char *scan_spell(const Scan *scan, Span span)
+char *scan_spell(const Scan *scan, Stretch span)
 {
     GString *text = g_string_new(NULL);
     for (guint at = span.first; at < span.end; at++) {
@@ -203,9 +203,9 @@ static void acquaint(Scan *scan, guint index, Acquaintance level)
 // Reads a declaration at namespace scope, up to its `;` or through its braces. Returns the index after it.
 static guint read_declaration(Scan *scan, guint at, const char *scope)
 {
-    ScannedKernel kernel = {.is_template = is(scan, at, "template") && is(scan, at + 1, "<")};
+    ScannedKernel kernel = {.is_template = scan_is(scan, at, "template") && scan_is(scan, at + 1, "<")};
     if (kernel.is_template) {
-        kernel.templates = (Span){at + 2, scan_closing(scan, at + 1)};
+        kernel.templates = (Stretch){at + 2, scan_closing(scan, at + 1)};
         at = kernel.templates.end + 1;
     }
     const guint first = at;
@@ -213,19 +213,19 @@ static guint read_declaration(Scan *scan, guint at, const char *scope)
     // Attributes have parentheses too, but the parameters' come last.
     guint name = G_MAXUINT;
     for (; at < scan->tokens->len && !is_among(scan, at, ";{}"); at++) {
-        global |= is(scan, at, "__global__");
-        external |= is(scan, at, "extern");
+        global |= scan_is(scan, at, "__global__");
+        external |= scan_is(scan, at, "extern");
         if (is_among(scan, at + 1, "[=;{,"))
             acquaint(scan, at, external ? NAME_DECLARED : NAME_DEFINED);
-        if (is(scan, at, "(")) {
+        if (scan_is(scan, at, "(")) {
             name = at - 1;
-            kernel.parameters = (Span){at + 1, scan_closing(scan, at)};
+            kernel.parameters = (Stretch){at + 1, scan_closing(scan, at)};
             at = kernel.parameters.end;
         }
     }
-    kernel.defined = is(scan, at, "{");
+    kernel.defined = scan_is(scan, at, "{");
     if (kernel.defined) {
-        kernel.body = (Span){at + 1, scan_closing(scan, at)};
+        kernel.body = (Stretch){at + 1, scan_closing(scan, at)};
         at = kernel.body.end;
     }
     if (!is_identifier(scan_token(scan, name)))
@@ -233,12 +233,11 @@ static guint read_declaration(Scan *scan, guint at, const char *scope)
     acquaint(scan, name, kernel.defined ? NAME_DEFINED : NAME_DECLARED);
     if (global) {
         guint qualified = name;
-        while (qualified >= first + 2 && is(scan, qualified - 1, "::"))
+        while (qualified >= first + 2 && scan_is(scan, qualified - 1, "::"))
             qualified -= 2;
-        g_autofree char *own = scan_spell(scan, (Span){qualified, name + 1});
+        g_autofree char *own = scan_spell(scan, (Stretch){qualified, name + 1});
         g_autofree char *full = g_strconcat(scope, own, NULL);
         kernel.name = g_string_chunk_insert(scan->texts, full);
-        kernel.attributes = (Span){first, qualified};
         g_array_append_val(scan->kernels, kernel);
     }
     return at + 1;
@@ -249,19 +248,20 @@ static void read_outline(Scan *scan)
     g_autoptr(GString) scope = g_string_new(NULL);
     g_autoptr(GArray) outer_lengths = g_array_new(FALSE, FALSE, sizeof(gsize));
     for (guint at = 0; at < scan->tokens->len;) {
-        const guint word = at + is(scan, at, "inline");
+        const guint word = at + scan_is(scan, at, "inline");
         guint brace = word + 1;
-        while (is(scan, word, "namespace") && (is_identifier(scan_token(scan, brace)) || is(scan, brace, "::")))
+        while (scan_is(scan, word, "namespace") &&
+               (is_identifier(scan_token(scan, brace)) || scan_is(scan, brace, "::")))
             brace++;
-        if (is(scan, word, "namespace") && is(scan, brace, "{")) {
-            g_autofree char *name = scan_spell(scan, (Span){word + 1, brace});
+        if (scan_is(scan, word, "namespace") && scan_is(scan, brace, "{")) {
+            g_autofree char *name = scan_spell(scan, (Stretch){word + 1, brace});
             g_array_append_val(outer_lengths, scope->len);
             g_string_append_printf(scope, "%s%s", name, name[0] ? "::" : "");
             at = brace + 1;
-        } else if (is(scan, at, "extern") && is(scan, at + 2, "{")) {
+        } else if (scan_is(scan, at, "extern") && scan_is(scan, at + 2, "{")) {
             g_array_append_val(outer_lengths, scope->len);
             at += 3;
-        } else if (is(scan, at, "}") && outer_lengths->len) {
+        } else if (scan_is(scan, at, "}") && outer_lengths->len) {
             g_string_truncate(scope, g_array_index(outer_lengths, gsize, outer_lengths->len - 1));
             g_array_set_size(outer_lengths, outer_lengths->len - 1);
             at++;

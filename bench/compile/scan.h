@@ -15,13 +15,12 @@ typedef struct {
 // A run of a scan's tokens.
 typedef struct {
     guint first, end;
-} Span;
+} Stretch;
 
 typedef struct {
     const char *name;          // With its namespaces, but for anonymous ones.
-    Span templates;            // Between the angle brackets.
-    Span attributes;           // From the start of the declaration to the name.
-    Span parameters, body;     // Between the parentheses, and the braces.
+    Stretch templates;         // Between the angle brackets.
+    Stretch parameters, body;  // Between the parentheses, and the braces.
     bool is_template, defined; // Whether it has a template head, and a body.
 } ScannedKernel;
 
@@ -42,15 +41,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)
 
 // "" past either end.
 const char *scan_token(const Scan *scan, guint index);
+bool scan_is(const Scan *scan, guint index, const char *token);
 
 // The index of the bracket that closes the `(`, `[`, `{` or `<` at `open`, or the number of tokens.
 guint scan_closing(const Scan *scan, guint open);
 
-// The parts of a list between its commas, as a new array of Span.
-GArray *scan_split(const Scan *scan, Span list);
+// The parts of a list between its commas, as a new array of Stretch.
+GArray *scan_split(const Scan *scan, Stretch list);
 
 // These return a string that the caller frees.
-char *scan_spell(const Scan *scan, Span span);                       // "const float *x"
+char *scan_spell(const Scan *scan, Stretch span);                    // "const float *x"
 char *scan_signature(const Scan *scan, const ScannedKernel *kernel); // "reduce<int BLOCK>(float *y, int n)"
 
 bool is_identifier(const char *token);

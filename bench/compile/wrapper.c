@@ -111,7 +111,7 @@ static void append_pack(GString *out, const char *braces, guint launch, guint pa
             g_string_append_c(out, *c);
     }
     g_string_append_printf(out,
-                           "; memcpy((void *)cubench_out, &cubench_value, sizeof cubench_value); }" OWN_LINES
+                           "; cubench::copy_out(cubench_out, cubench_value); }" OWN_LINES
                            "__device__ inline void %s_fill(int *, const cubench::PackField *, int *) {}\n"
                            "extern \"C\" __global__ void %s(const cubench::PackField *cubench_fields, "
                            "unsigned char *cubench_out, int *cubench_misfit)\n{\n    *cubench_misfit = 0;\n"

@@ -33,9 +33,6 @@ template <class T> struct Seen {
 template <class T> struct Seen<T *> {
     using type = Choose<IsReal<T>::value && sizeof(T) == 2, View<T>, T *>;
 };
-template <class T> struct Seen<const T *> {
-    using type = Choose<IsReal<T>::value && sizeof(T) == 2, View<const T>, const T *>;
-};
 
 enum : long long {
     WARP = 32,

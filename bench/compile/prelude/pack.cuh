@@ -48,6 +48,14 @@ struct Field {
     }
 };
 
+// memcpy would be unrolled, which takes the compiler many seconds for a large struct.
+template <class T> __device__ void copy_out(T *out, const T &value)
+{
+#pragma unroll 1
+    for (size_t k = 0; k < sizeof value; k++)
+        ((volatile unsigned char *)out)[k] = ((const volatile unsigned char *)&value)[k];
+}
+
 // A kernel's parameter, or `int` past its last one.
 template <unsigned Index, class Kernel> struct Parameter {
     using type = int;

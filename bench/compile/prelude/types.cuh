@@ -22,16 +22,24 @@ template <char Letter> struct Tag {
 };
 
 // The letters are those of a kernel's parameters in a results file.
-template <class T, bool IsEnum = __is_enum(T), bool IsClass = __is_class(T) || __is_union(T)>
-struct Kind : Tag<(T)-1 < (T)1 ? 'i' : 'u'> {
+template <class T> struct Kind;
+template <class T, bool IsEnum, bool IsClass> struct Sort : Tag<((T)1 > (T)-1) ? 'i' : 'u'> {
 };
-template <class T> struct Kind<T, true, false> : Kind<__underlying_type(T)> {
+template <class T> struct Sort<T, true, false> : Kind<__underlying_type(T)> {
 };
-template <class T> struct Kind<T, false, true> : Tag<'s'> {
+template <class T> struct Sort<T, false, true> : Tag<'s'> {
 };
-template <class T> struct Kind<T *, false, false> : Tag<'p'> {
+template <class T> struct Kind : Sort<T, __is_enum(T), __is_class(T) || __is_union(T)> {
 };
-template <class T> struct Kind<T &, false, false> : Tag<'p'> {
+template <class T> struct Kind<const T> : Kind<T> {
+};
+template <class T, size_t Length> struct Kind<T[Length]> : Tag<'s'> {
+};
+template <class T, size_t Length> struct Kind<const T[Length]> : Tag<'s'> {
+};
+template <class T> struct Kind<T *> : Tag<'p'> {
+};
+template <class T> struct Kind<T &> : Tag<'p'> {
 };
 template <> struct Kind<decltype(nullptr)> : Tag<'p'> {
 };
@@ -41,9 +49,11 @@ template <> struct Kind<float> : Tag<'f'> {
 };
 template <> struct Kind<double> : Tag<'f'> {
 };
-template <> struct Kind<__half, false, true> : Tag<'f'> {
+template <> struct Kind<long double> : Tag<'f'> {
 };
-template <> struct Kind<__nv_bfloat16, false, true> : Tag<'g'> {
+template <> struct Kind<__half> : Tag<'f'> {
+};
+template <> struct Kind<__nv_bfloat16> : Tag<'g'> {
 };
 
 template <class T> struct IsReal {

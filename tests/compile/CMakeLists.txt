@@ -1,0 +1,1 @@
+cubench_tests(cubench_compile ${CMAKE_DL_LIBS})
