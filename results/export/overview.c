@@ -91,6 +91,9 @@ TextTable *overview_variant_table(const Run *run)
     g_autoptr(GArray) costs = summary_variant_costs(run);
     for (guint i = 0; i < costs->len; i++) {
         const VariantCost *cost = &g_array_index(costs, VariantCost, i);
+        // PTX has no registers until a driver compiles it.
+        if (!cost->pairs && !cost->same_code && isnan(cost->registers + cost->base_registers))
+            continue;
         text_table_add_row(table, STYLE_PLAIN);
         text_table_add_cell(table, cost->bench);
         text_table_add_cell(table, cost->variant);

@@ -3,6 +3,7 @@
 #include "tests/results/printed.h"
 #include "tests/support/sample_run.h"
 
+#include <math.h>
 #include <string.h>
 
 static Point *timed(Run *run, const char *variant, const char *axes, const char *tunes, double time_ns)
@@ -64,6 +65,16 @@ START_TEST(a_built_run_shows_its_static_figures)
                           "     1    32     0 B    0 B     0 B\n"
                           "     8   255    24 B   16 B  48 KiB\n"
                           "\n2 points: 2 built\n");
+}
+END_TEST
+
+START_TEST(a_variant_of_which_nothing_is_known_is_not_costed)
+{
+    g_autoptr(Run) run = sample_run();
+    sample_point(run, "relax", "whole", NULL, NULL);
+    sample_point(run, "relax", "ptx", NULL, NULL)->resources.registers = NAN;
+    PRINTED(text, table_print(run, false, out));
+    assert_lacks(text, "costs");
 }
 END_TEST
 
@@ -186,6 +197,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, rivals_are_ranked_and_variants_are_costed);
     tcase_add_test(tests, a_built_run_shows_its_static_figures);
+    tcase_add_test(tests, a_variant_of_which_nothing_is_known_is_not_costed);
     tcase_add_test(tests, problems_of_one_point_share_a_table_and_have_no_best);
     tcase_add_test(tests, a_wrong_point_shows_no_time);
     tcase_add_test(tests, a_long_reason_is_printed_once);
