@@ -10,6 +10,7 @@
     X(export) \
     X(report) \
     X(plot) \
+    X(init) \
     X(metrics) \
     X(help)
 // clang-format on

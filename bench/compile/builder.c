@@ -214,7 +214,7 @@ static GPtrArray *linked_files(const GPtrArray *files, const Toolchain *toolchai
 }
 
 // nvcc's own list of dependencies would cost another pass of the preprocessor.
-static bool add_headers(Inputs *inputs, const Site *site)
+static bool add_headers(Ingredients *inputs, const Site *site)
 {
     g_autoptr(GPtrArray) paths = folder_list(site->folder, ".ii");
     g_autofree char *own = g_strconcat(site->folder, "/", NULL);
@@ -223,7 +223,7 @@ static bool add_headers(Inputs *inputs, const Site *site)
         g_autofree char *text = NULL;
         if (!g_file_get_contents(g_ptr_array_index(paths, i), &text, NULL, NULL))
             return false;
-        any |= inputs_add_included(inputs, text, site->order->recipe->folder, own);
+        any |= ingredients_add_included(inputs, text, site->order->recipe->folder, own);
     }
     return any;
 }
@@ -305,7 +305,7 @@ static bool attempt(const Site *site, Workspace *workspace, Built *built, GError
 
 Built builder_run(const Order *order, Workspace *workspace, GError **error)
 {
-    Built built = {.inputs = inputs_new()};
+    Built built = {.inputs = ingredients_new()};
     const Recipe *recipe = order->recipe;
     bool separable = recipe->separable || recipe->lto;
     for (bool sound = true; sound && !built.product; separable = true) {
@@ -323,5 +323,5 @@ Built builder_run(const Order *order, Workspace *workspace, GError **error)
 void built_release(Built *built)
 {
     g_clear_pointer(&built->product, g_variant_unref);
-    inputs_release(&built->inputs);
+    ingredients_release(&built->inputs);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     GVariant *product; // NULL after an error.
-    Inputs inputs;
+    Ingredients inputs;
     bool lasting; // The same inputs would give the same product, so it may be cached.
 } Built;
 

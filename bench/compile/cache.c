@@ -82,7 +82,7 @@ GVariant *cache_get(Cache *cache, const char *key)
     return g_steal_pointer(&value);
 }
 
-void cache_put(Cache *cache, const char *key, GVariant *value, const Inputs *inputs)
+void cache_put(Cache *cache, const char *key, GVariant *value, const Ingredients *inputs)
 {
     g_autoptr(GBytes) manifest = manifest_new(cache->inspector, inputs);
     if (!manifest)

@@ -18,7 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_close)
 GVariant *cache_get(Cache *cache, const char *key);
 
 // `value` is not floating.
-void cache_put(Cache *cache, const char *key, GVariant *value, const Inputs *inputs);
+void cache_put(Cache *cache, const char *key, GVariant *value, const Ingredients *inputs);
 
 // Why an entry could not be written, or NULL.
 const char *cache_trouble(const Cache *cache);

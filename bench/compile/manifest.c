@@ -21,19 +21,19 @@ static GHashTable *path_set_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-Inputs inputs_new(void)
+Ingredients ingredients_new(void)
 {
-    return (Inputs){g_get_real_time(), path_set_new(), path_set_new()};
+    return (Ingredients){g_get_real_time(), path_set_new(), path_set_new()};
 }
 
-void inputs_release(Inputs *inputs)
+void ingredients_release(Ingredients *inputs)
 {
     g_clear_pointer(&inputs->files, g_hash_table_unref);
     g_clear_pointer(&inputs->folders, g_hash_table_unref);
 }
 
 // A line marker is `# 1 "PATH" 1` on entering a file, with ` 3` after that for a system header.
-bool inputs_add_included(Inputs *inputs, const char *preprocessed, const char *folder, const char *skipped)
+bool ingredients_add_included(Ingredients *inputs, const char *preprocessed, const char *folder, const char *skipped)
 {
     static const char marker[] = "\n# 1 \"";
     bool any = false;
@@ -160,7 +160,7 @@ static GHashTable *namesakes(const char *const *files, const char *const *folder
     return found;
 }
 
-GBytes *manifest_new(Inspector *inspector, const Inputs *inputs)
+GBytes *manifest_new(Inspector *inspector, const Ingredients *inputs)
 {
     g_autofree const char **files = sorted(inputs->files);
     g_autofree const char **folders = sorted(inputs->folders);

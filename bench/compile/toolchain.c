@@ -110,7 +110,7 @@ static char *first_match(const char *text, const char *pattern)
 }
 
 // The programs that do the work, which a launcher or a script at `nvcc` or `host` may hide.
-static void identify(Toolchain *toolchain, const char *plan, Inputs *inputs)
+static void identify(Toolchain *toolchain, const char *plan, Ingredients *inputs)
 {
     g_autofree char *here = first_match(plan, "^#\\$ _HERE_=(.*)$");
     g_autofree char *front_end = g_strchomp(WORDS_OF(NULL, toolchain->host, "-print-prog-name=cc1plus"));
@@ -132,7 +132,7 @@ static void identify(Toolchain *toolchain, const char *plan, Inputs *inputs)
     toolchain->identity = g_string_free(identity, FALSE);
 }
 
-static bool ask(Toolchain *toolchain, Inputs *inputs, GError **error)
+static bool ask(Toolchain *toolchain, Ingredients *inputs, GError **error)
 {
     g_autofree char *banner = WORDS_OF(NULL, toolchain->nvcc, "--version");
     if (!(toolchain->nvcc_version = first_match(banner, "release .*, V([\\d.]+)")))
@@ -173,7 +173,7 @@ Toolchain *toolchain_find(const char *nvcc, const char *host, Cache *cache, GErr
                       &toolchain->library_folders, &toolchain->targets, &toolchain->identity);
         return g_steal_pointer(&toolchain);
     }
-    g_auto(Inputs) inputs = inputs_new();
+    g_auto(Ingredients) inputs = ingredients_new();
     if (!ask(toolchain, &inputs, error))
         return NULL;
     facts = g_variant_ref_sink(g_variant_new(FACTS_FORMAT, toolchain->nvcc_version, toolchain->host_version,

@@ -129,7 +129,7 @@ static void put(Cache *cache, const char *key, size_t bytes)
 {
     g_autofree char *text = g_strnfill(bytes, 'x');
     g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_new_string(text));
-    g_auto(Inputs) inputs = inputs_new();
+    g_auto(Ingredients) inputs = ingredients_new();
     cache_put(cache, key, value, &inputs);
 }
 

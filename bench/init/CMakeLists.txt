@@ -1,0 +1,1 @@
+cubench_module(init cubench_compile)
