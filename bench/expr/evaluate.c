@@ -2,6 +2,7 @@
 #include "bench/expr/steps.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char overflow[] = "the result does not fit in 64 bits";
 static const char by_zero[] = "division by zero";
@@ -287,6 +288,7 @@ static Value look_up(const ExprStep *step, GHashTable *indices, const Value *val
 Value expr_evaluate(const Expr *expr, GHashTable *indices, const Value *values)
 {
     Value *stack = g_newa(Value, expr->height);
+    memset(stack, 0, expr->height * sizeof *stack);
     guint waiting = 0;
     for (guint i = 0; i < expr->steps->len; i++) {
         const ExprStep *step = &g_array_index(expr->steps, ExprStep, i);

@@ -5,7 +5,7 @@
 
 // clang-format off
 #define PLAIN(name, scalar) {name, name, scalar, 1}
-#define VECTOR(name, scalar, lanes) {name #lanes, name #lanes, scalar, lanes}
+#define VECTOR(name, scalar, lanes) {#name #lanes, #name #lanes, scalar, lanes}
 #define VECTORS(name, scalar) \
     VECTOR(name, scalar, 1), VECTOR(name, scalar, 2), VECTOR(name, scalar, 3), VECTOR(name, scalar, 4)
 // clang-format on
@@ -39,18 +39,18 @@ static const Type types[] = {
     PLAIN("unsigned long", SCALAR_U64),
     PLAIN("long long", SCALAR_I64),
     PLAIN("unsigned long long", SCALAR_U64),
-    VECTORS("float", SCALAR_FLOAT),
-    VECTORS("double", SCALAR_DOUBLE),
-    VECTORS("char", SCALAR_I8),
-    VECTORS("uchar", SCALAR_U8),
-    VECTORS("short", SCALAR_I16),
-    VECTORS("ushort", SCALAR_U16),
-    VECTORS("int", SCALAR_I32),
-    VECTORS("uint", SCALAR_U32),
-    VECTORS("long", SCALAR_I64),
-    VECTORS("ulong", SCALAR_U64),
-    VECTORS("longlong", SCALAR_I64),
-    VECTORS("ulonglong", SCALAR_U64),
+    VECTORS(float, SCALAR_FLOAT),
+    VECTORS(double, SCALAR_DOUBLE),
+    VECTORS(char, SCALAR_I8),
+    VECTORS(uchar, SCALAR_U8),
+    VECTORS(short, SCALAR_I16),
+    VECTORS(ushort, SCALAR_U16),
+    VECTORS(int, SCALAR_I32),
+    VECTORS(uint, SCALAR_U32),
+    VECTORS(long, SCALAR_I64),
+    VECTORS(ulong, SCALAR_U64),
+    VECTORS(longlong, SCALAR_I64),
+    VECTORS(ulonglong, SCALAR_U64),
 };
 
 static const struct {
@@ -134,14 +134,13 @@ bool scalar_holds(Scalar scalar, int64_t value)
 
 int scalar_precision(Scalar scalar)
 {
-    static const int precisions[SCALAR_COUNT] = {
-        [SCALAR_HALF] = 11, [SCALAR_BFLOAT16] = 8, [SCALAR_FLOAT] = 24, [SCALAR_DOUBLE] = 53};
-    return precisions[scalar];
+    return scalar == SCALAR_DOUBLE ? 53 : scalar == SCALAR_FLOAT ? 24 : scalar == SCALAR_HALF ? 11 : 8;
 }
 
 // One rounding, straight from the double: going through float would round twice.
 bool scalar_round(Scalar scalar, double value, uint64_t *bits)
 {
+    g_assert(scalar_is_float(scalar));
     const int width = 8 * (int)scalar_bytes(scalar);
     const int fraction_bits = scalar_precision(scalar) - 1;
     const int bias = (1 << (width - fraction_bits - 2)) - 1;

@@ -45,7 +45,7 @@ static Value evaluate(const Env *env, const Term *term)
     return expr_evaluate(term->expr, env->scope->indices, env->values);
 }
 
-void env_complete(Env *env, Arch arch, const Device *device)
+static void complete(Env *env, Arch arch, const Device *device, const GArray *lets)
 {
     const Scope *scope = env->scope;
     env->arch = arch;
@@ -58,8 +58,8 @@ void env_complete(Env *env, Arch arch, const Device *device)
             env->values[i] = device ? value_integer(G_STRUCT_MEMBER(int64_t, device, builtin->offset))
                                     : (Value){.kind = VALUE_INTEGER, .state = VALUE_PENDING};
     }
-    for (guint i = 0; i < scope->lets->len; i++) {
-        const guint index = g_array_index(scope->lets, guint, i);
+    for (guint i = 0; i < lets->len; i++) {
+        const guint index = g_array_index(lets, guint, i);
         const Name *let = name_at(scope, index);
         const Term *term = term_at(let->line->terms, 0);
         // A macro that holds C++ stands for itself.
@@ -67,6 +67,16 @@ void env_complete(Env *env, Arch arch, const Device *device)
             term_is_expression(scope, term) ? evaluate(env, term) : (Value){.kind = VALUE_WORD, .word = let->text};
         env->values[index] = env->given[index] ? like(env->values[index], value) : value;
     }
+}
+
+void env_complete(Env *env, Arch arch, const Device *device)
+{
+    complete(env, arch, device, env->scope->lets);
+}
+
+void env_complete_for_wheres(Env *env, Arch arch)
+{
+    complete(env, arch, NULL, env->scope->where_lets);
 }
 
 Value param_value(const Param *param)
@@ -82,7 +92,7 @@ Value param_value(const Param *param)
 bool env_load(Env *env, const Point *point, const Device *device)
 {
     const Bench *bench = g_hash_table_lookup(env->suite->by_name, point->bench);
-    const Scope *scope = bench ? bench_scope(bench, point->variant) : NULL;
+    const Scope *scope = bench ? g_hash_table_lookup(bench->by_variant, point->variant) : NULL;
     Arch arch = {0};
     if (!scope || !point->arch || !arch_parse(point->arch, &arch))
         return false;
@@ -116,7 +126,9 @@ Env *env_of_reference(Env *env, Env *spare)
     spare->point = env->point;
     for (guint i = 0; i < scope->names->len; i++) {
         const Name *name = name_at(scope, i);
-        const Name *shared = name->line ? scope_find(env->scope, name->text) : NULL;
+        if (!name->line)
+            continue;
+        const Name *shared = scope_find(env->scope, name->text);
         if (shared && shared->at == name->at && env->given[name_index(env->scope, shared)])
             env_give(spare, i, env->values[name_index(env->scope, shared)]);
         else if (name->kind == NAME_PARAMETER)

@@ -24,6 +24,9 @@ void env_enter(Env *env, const Scope *scope);
 void env_give(Env *env, guint index, Value value);
 void env_complete(Env *env, Arch arch, const Device *device);
 
+// Only as far as env_failing_where() needs, for sifting a large space.
+void env_complete_for_wheres(Env *env, Arch arch);
+
 Value param_value(const Param *param);
 
 // The same from a point's record. False if the suite has no such point.

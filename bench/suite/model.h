@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     const Section *section, *family;
     GPtrArray *scopes;
+    GHashTable *by_variant; // Scope.
 } Bench;
 
 struct Scope {
@@ -59,6 +60,7 @@ struct Scope {
     GArray *names;                   // Name. Those that move together are neighbours.
     GHashTable *indices;             // For expr_evaluate().
     GArray *lets;                    // guint: indices of names, each after those that it needs.
+    GArray *where_lets;              // Those of them that a `where` needs.
     GArray *buffers;                 // guint: indices of names.
     GPtrArray *wheres;               // Line.
     Work work, reference;
@@ -139,9 +141,6 @@ const Line *section_line(const Section *section, KeyId key);
 
 // An absolute path for one that the suite holds. The caller frees it.
 char *suite_path(const SuiteFile *suite, const char *path);
-
-// A bench's scope in a variant, or NULL.
-const Scope *bench_scope(const Bench *bench, const char *variant);
 
 // scope.c
 

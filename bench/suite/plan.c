@@ -116,7 +116,7 @@ static bool select_combination(Planner *planner, Combination combination, GError
         return fail_with(error, EXIT_MACHINE,
                          "variant '%s' is built for the GPU at hand, and there is none; name a target, as in --arch 90",
                          env->scope->variant->name);
-    env_complete(env, arch, NULL);
+    env_complete_for_wheres(env, arch);
     return true;
 }
 
@@ -174,6 +174,7 @@ static void add_point(Planner *planner)
     Run *run = planner->run;
     Env *env = &planner->env;
     const Scope *scope = env->scope;
+    env_complete(env, env->arch, NULL);
     Point *point = run_add_point(run);
     g_autofree char *arch = arch_name(env->arch);
     point->bench = run_text(run, scope->bench->section->name);

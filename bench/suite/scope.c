@@ -160,7 +160,9 @@ static void declare_words(const Reader *reader, Scope *scope)
     for (guint i = 0; i < count; i++) {
         const Name name = *name_at(scope, i);
         const List *list = name.kind == NAME_PARAMETER ? name.line->list : NULL;
-        const Value first = list ? list_value(list, 0, name.column) : value_integer(0);
+        if (!list)
+            continue;
+        const Value first = list_value(list, 0, name.column);
         if (first.kind == VALUE_BOOL) {
             declare_word(reader, scope, name.line, "on", value_bool(true));
             declare_word(reader, scope, name.line, "off", value_bool(false));
@@ -203,6 +205,30 @@ static void order_let(const Reader *reader, Scope *scope, LetState *states, guin
     g_array_append_val(scope->lets, index);
 }
 
+static void mark_needed(const Scope *scope, const Line *line, bool *needed)
+{
+    for (guint i = 0; !line->broken && i < term_at(line->terms, 0)->mentions->len; i++) {
+        const Name *name = scope_find(scope, mention_at(term_at(line->terms, 0), i)->name);
+        if (name)
+            needed[name_index(scope, name)] = true;
+    }
+}
+
+static void find_where_lets(Scope *scope)
+{
+    g_autofree bool *needed = g_new0(bool, scope->names->len);
+    for (guint i = 0; i < scope->wheres->len; i++)
+        mark_needed(scope, line_at(scope->wheres, i), needed);
+    for (guint i = scope->lets->len; i-- > 0;) {
+        const guint index = g_array_index(scope->lets, guint, i);
+        if (needed[index])
+            mark_needed(scope, name_at(scope, index)->line, needed);
+    }
+    for (guint i = 0; i < scope->lets->len; i++)
+        if (needed[g_array_index(scope->lets, guint, i)])
+            g_array_append_val(scope->where_lets, g_array_index(scope->lets, guint, i));
+}
+
 Scope *scope_new(const Reader *reader, const SuiteFile *suite, const Bench *bench, const Section *variant)
 {
     Scope *scope = POOL_NEW(reader->pool, Scope);
@@ -212,6 +238,7 @@ Scope *scope_new(const Reader *reader, const SuiteFile *suite, const Bench *benc
                      .names = pool_array(reader->pool, sizeof(Name)),
                      .indices = pool_table(reader->pool),
                      .lets = pool_array(reader->pool, sizeof(guint)),
+                     .where_lets = pool_array(reader->pool, sizeof(guint)),
                      .buffers = pool_array(reader->pool, sizeof(guint)),
                      .wheres = pool_list(reader->pool)};
     gather_lines(scope, suite->defaults);
@@ -222,5 +249,6 @@ Scope *scope_new(const Reader *reader, const SuiteFile *suite, const Bench *benc
     g_autofree LetState *states = g_new0(LetState, scope->names->len);
     for (guint i = 0; i < scope->names->len; i++)
         order_let(reader, scope, states, i, 0);
+    find_where_lets(scope);
     return scope;
 }

@@ -23,16 +23,6 @@ char *suite_path(const SuiteFile *suite, const char *path)
     return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(suite->folder, path, NULL);
 }
 
-const Scope *bench_scope(const Bench *bench, const char *variant)
-{
-    for (guint i = 0; i < bench->scopes->len; i++) {
-        const Scope *scope = g_ptr_array_index(bench->scopes, i);
-        if (g_str_equal(scope->variant->name, variant))
-            return scope;
-    }
-    return NULL;
-}
-
 static char *suggest_section(const SuiteFile *suite, Level level, const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -78,7 +68,8 @@ static void sort_sections(const Reader *reader, SuiteFile *suite)
         if (section->level < LEVEL_BENCH || g_hash_table_contains(with_children, section->name))
             continue;
         Bench *bench = POOL_NEW(suite->pool, Bench);
-        *bench = (Bench){section, find_parent(reader, suite, parents, section), pool_list(suite->pool)};
+        *bench = (Bench){section, find_parent(reader, suite, parents, section), pool_list(suite->pool),
+                         pool_table(suite->pool)};
         if (bench->family) {
             g_ptr_array_add(suite->benches, bench);
             g_hash_table_insert(suite->by_name, (char *)section->name, bench);
@@ -126,6 +117,7 @@ static void add_scopes(const Reader *reader, const SuiteFile *suite, Bench *benc
         scope_check_mentions(reader, scope);
         scope_check_buffers(reader, scope);
         g_ptr_array_add(bench->scopes, scope);
+        g_hash_table_insert(bench->by_variant, (char *)variant->name, scope);
     }
     for (guint i = 0; line && i < line->words->len; i++) {
         const Word *word = word_at(line->words, i);

@@ -67,7 +67,7 @@ static void refer_to_child(const Reader *reader, const SuiteFile *suite, Scope *
     const Bench *child = find_child(reader, suite, scope, word);
     if (!child)
         return;
-    const Scope *same_variant = bench_scope(child, scope->variant->name);
+    const Scope *same_variant = g_hash_table_lookup(child->by_variant, scope->variant->name);
     const Scope *other = same_variant ? same_variant : g_ptr_array_index(child->scopes, 0);
     if (section_line(child->section, KEY_SCRATCH) || section_line(child->section, KEY_SYMBOL))
         complain(reader->diagnostics, word->at,
