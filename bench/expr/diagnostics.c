@@ -22,8 +22,10 @@ Document *document_new(Pool *pool, const char *path, const char *text, size_t le
     const size_t skipped = length >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
     Document *document = POOL_NEW(pool, Document);
     document->path = pool_keep(pool, g_strdup(path));
-    document->length = length - skipped;
-    document->text = pool_keep(pool, g_strndup(text + skipped, document->length));
+    g_autofree char *copy = g_strndup(text + skipped, length - skipped);
+    g_auto(GStrv) pieces = g_strsplit(copy, "\xC2\xA0", -1);
+    document->text = pool_keep(pool, g_strjoinv(" ", pieces));
+    document->length = strlen(document->text);
     document->line_starts = g_array_set_size(pool_array(pool, sizeof(size_t)), 1);
     for (size_t next = 1; next <= document->length; next++) {
         char *c = &document->text[next - 1];
@@ -182,7 +184,7 @@ bool reader_expected(const Reader *reader, Span rest, const char *expected)
     const char *at = found.span.start;
     if (found.kind == TOKEN_END)
         return complain(reader->diagnostics, rest.start, "expected %s", expected);
-    // A no-break space or a typographic dash looks like the character that was meant.
+    // A typographic dash or quote looks like the character that was meant.
     const gunichar character = g_utf8_get_char_validated(at, found.span.end - at);
     if (character > 0x7F && g_unichar_validate(character))
         return complain(reader->diagnostics, at, "expected %s, not the character U+%04X; retype it in ASCII", expected,

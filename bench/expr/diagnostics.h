@@ -12,7 +12,8 @@ typedef struct {
     GArray *line_starts; // size_t.
 } Document;
 
-// Copies `text`, which holds no NUL. A byte-order mark is dropped, and a lone CR ends a line.
+// Copies `text`, which holds no NUL. A byte-order mark is dropped, a lone CR ends a line, and a no-break space, as
+// text pasted from the web has them, is a space.
 Document *document_new(Pool *pool, const char *path, const char *text, size_t length);
 
 // Both count from 1, the column in characters.

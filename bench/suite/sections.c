@@ -224,6 +224,10 @@ static bool read_value(const Sections *state, Line *line)
     if (span_is_empty(line->value) && line->key != KEY_FLAGS)
         return complain(state->reader->diagnostics, line->value.start, "'%s' needs a value, as in '%s'", key->name,
                         key->example);
+    // As C++, "f(x)" is a statement that does nothing.
+    if (key->cpp && span_unquote(line->value).start != line->value.start)
+        return complain(state->reader->diagnostics, line->value.start, "write the value without its quotes, as in '%s'",
+                        key->example);
     return key->read(state->reader, line);
 }
 

@@ -37,6 +37,7 @@ void scope_find_work(const Reader *reader, Scope *scope)
                  section->name, keys[KEY_LAUNCH].example);
     else if (launch && !has_source(scope, LEVEL_CHILD) && !scope->damaged)
         complain(reader->diagnostics, section->at, "bench '%s' has no 'source' for its kernel", section->name);
+    scope->damaged |= !launch && !call;
 }
 
 static const Bench *find_child(const Reader *reader, const SuiteFile *suite, const Scope *scope, const Word *word)

@@ -138,6 +138,7 @@ static const struct {
     {"\n", "\r"},
     {"[variant", "\xEF\xBB\xBF[variant"},
     {" ", "\t"},
+    {" ", "\xC2\xA0"},
     {" = ", "="},
     {"\n", "  # it's (a \"comment, caf\xE9\n\n  ; so is this\n\t"},
     {")\n", ");  // as in C++"},
