@@ -35,7 +35,7 @@ void chart_rivals(const Survey *survey, const Family *family, GPtrArray *charts)
     for (guint i = 0; i < tunes->len; i++)
         if (!dimension_is_numeric(dimension_at(tunes, i), entries))
             dimensions_add(rows, dimension_at(tunes, i));
-    if (entries_best(entries) && (rows->len || !along->len))
+    if (entries_best(entries) && (rows->len || (!along->len && family->problems->len == 1)))
         g_ptr_array_add(charts, sweep_bars(survey, entries, rows, TIME, true));
 }
 

@@ -148,8 +148,9 @@ void chart_history(const Survey *survey, G_GNUC_UNUSED const Family *family, GPt
     for (guint i = 0; i < count; i++)
         farthest = fmax(farthest, excursion(g_ptr_array_index(trends, i)));
     RatioScale scale = ratio_scale(&chart->y, exp(farthest), texts, "the first");
-    place_ratio(&scale, 0.98);
-    place_ratio(&scale, 1.02);
+    // Noise must not fill the picture.
+    place_ratio(&scale, 0.95);
+    place_ratio(&scale, 1.05);
     for (guint i = 0; i < count; i++) {
         const Trend *trend = g_ptr_array_index(trends, i);
         add_trend(chart_add_series(chart, trend->name, FORM_LINE, sweep_other_ink(survey, i)), &scale, trend);

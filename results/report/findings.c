@@ -198,23 +198,23 @@ static void find_infeasible(const Writer *writer)
 // How close the race was: the ties, or else the runner-up.
 static const char *margin_text(Texts *texts, const GPtrArray *rivals, const Entry *best, const GArray *dimensions)
 {
-    guint ties = 0;
-    const Entry *second = NULL;
-    for (guint i = 0; i < rivals->len; i++) {
-        const Entry *rival = entry_at(rivals, i);
-        if (rival == best || !point_has_time(rival->point))
-            continue;
-        ties += summary_tied(rival->point, best->point);
-        second = !second || entries_compare_times(&rival, &second) < 0 ? rival : second;
-    }
-    if (!second || !(best->point->time_ns.value > 0))
+    enum { MOST_TIES = 2 };
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_autoptr(GPtrArray) ties = g_ptr_array_new();
+    for (guint i = 0; i < rivals->len; i++)
+        if (entry_at(rivals, i) != best && point_has_time(entry_at(rivals, i)->point))
+            g_ptr_array_add(others, g_ptr_array_index(rivals, i));
+    g_ptr_array_sort(others, entries_compare_times);
+    for (guint i = 0; i < others->len; i++)
+        if (summary_tied(entry_at(others, i)->point, best->point))
+            add_text(ties, entry_describe(entry_at(others, i), dimensions, texts));
+    if (ties->len)
+        return say(texts, "It ties with %s.", say_list(texts, ties, MOST_TIES));
+    if (!others->len || !(best->point->time_ns.value > 0))
         return "";
-    if (ties > 1)
-        return say(texts, " %u others tie with it.", ties);
-    const char *name = entry_describe(second, dimensions, texts);
-    return ties ? say(texts, " It ties with %s.", name)
-                : say(texts, " Next is %s, %s.", name,
-                      say_relative(texts, second->point->time_ns.value / best->point->time_ns.value));
+    const Entry *second = entry_at(others, 0);
+    return say(texts, "Next is %s, %s.", entry_describe(second, dimensions, texts),
+               say_relative(texts, second->point->time_ns.value / best->point->time_ns.value));
 }
 
 static void find_winners(const Writer *writer)
@@ -235,8 +235,8 @@ static void find_winners(const Writer *writer)
                     dimensions->len ? say(texts, "%s is fastest with %s: %s.", problem,
                                           entry_describe(best, dimensions, texts), time)
                                     : say(texts, "%s takes %s.", problem, time),
-                    say(texts, "%s%s%s", rate ? say(texts, "That is %s.", rate) : "",
-                        cause ? say(texts, " Limited by %s.", cause) : "",
+                    say(texts, "%s%s%s", rate ? say(texts, "It reaches %s. ", rate) : "",
+                        cause ? say(texts, "Limited by %s. ", cause) : "",
                         margin_text(texts, family->headline, best, dimensions)));
     }
 }

@@ -37,7 +37,8 @@ static const char *cost_evidence(Texts *texts, const Family *family, const Entry
     for (guint i = 0; i < matches->len; i++)
         if (g_str_equal(entry_at(matches, i)->variant, cost->base_variant))
             add_counter_evidence(evidence, texts, entry, entry_at(matches, i));
-    return evidence->len ? say_list(texts, evidence, evidence->len) : NULL;
+    g_ptr_array_add(evidence, NULL);
+    return evidence->len > 1 ? keep(texts, g_strjoinv("; ", (char **)evidence->pdata)) : NULL;
 }
 
 typedef struct {

@@ -10,7 +10,8 @@ enum {
     PLOT_HEIGHT = 200,
     ROW_HEIGHT = 24,
     TALL_ROW_HEIGHT = 42, // With the row's label above it.
-    WIDEST_ROW_LABEL = 170,
+    WIDEST_ROW_VALUE = 170,
+    NARROWEST_PLOT = 140,
     WIDEST_TICK = 110,
     INNER_WIDTH = PICTURE_WIDTH - 2 * EDGE,
 };
@@ -141,9 +142,10 @@ static double widest(const GArray *ticks, bool values)
 static void place_rows(Layout *layout, const Chart *chart)
 {
     const double label_width = widest(chart->y.ticks, false);
-    const bool above = label_width > WIDEST_ROW_LABEL;
+
+    layout->right = PICTURE_WIDTH - EDGE - GAP - MIN(widest(chart->y.ticks, true), WIDEST_ROW_VALUE);
+    const bool above = EDGE + label_width + GAP + NARROWEST_PLOT > layout->right;
     layout->left = above ? 2 * EDGE : EDGE + label_width + GAP;
-    layout->right = PICTURE_WIDTH - EDGE - GAP - MIN(widest(chart->y.ticks, true), WIDEST_ROW_LABEL);
     layout->top += above ? GAP / 2.0 : 0;
     layout->bottom = layout->top + (chart->y.high - chart->y.low) * (above ? TALL_ROW_HEIGHT : ROW_HEIGHT);
     for (guint i = 0; i < chart->y.ticks->len; i++) {
@@ -154,7 +156,7 @@ static void place_rows(Layout *layout, const Chart *chart)
                       (Place){layout->left + GAP / 2.0, y - TALL_ROW_HEIGHT / 4.0 - GAP}, ANCHOR_LEFT);
         else
             add_label(layout, row->label, (Place){layout->left - GAP, y}, ANCHOR_RIGHT);
-        add_label(layout, shortened(layout->texts, row->value, WIDEST_ROW_LABEL), (Place){layout->right + GAP, y},
+        add_label(layout, shortened(layout->texts, row->value, WIDEST_ROW_VALUE), (Place){layout->right + GAP, y},
                   ANCHOR_LEFT);
     }
 }
@@ -164,7 +166,8 @@ static void place_plot(Layout *layout, const Chart *chart)
     layout->bottom = layout->top + PLOT_HEIGHT;
     choose_ticks(layout->y_ticks, layout->texts, &chart->y, PLOT_HEIGHT, false);
     layout->left = EDGE + LINE_HEIGHT + widest(layout->y_ticks, false) + 1.5 * GAP;
-    layout->right = PICTURE_WIDTH - EDGE - GAP;
+    // The last tick's label is centred, and must not run off the picture.
+    layout->right = PICTURE_WIDTH - EDGE - MAX(GAP, MIN(widest(chart->x.ticks, false), WIDEST_TICK) / 2 - GAP);
     add_label(layout, shortened(layout->texts, chart->y.title, PLOT_HEIGHT + 2 * GAP),
               (Place){EDGE + LINE_HEIGHT / 2.0, layout->top + PLOT_HEIGHT / 2.0}, ANCHOR_CENTRE)
         ->upright = true;

@@ -52,11 +52,10 @@ static char *as_amount(const Quantity *quantity, double value)
 {
     if (g_str_equal(quantity->unit, "B"))
         return format_bytes(value);
-    if (fabs(value) >= 1e5)
-        return format_si(value, quantity->unit);
-    const bool percent = g_str_equal(quantity->unit, "%");
-    g_autofree char *number = format_number(percent ? round(value * 10) / 10 : value);
-    return g_strconcat(number, percent || !*quantity->unit ? "" : " ", quantity->unit, NULL);
+    if (g_str_equal(quantity->unit, "%"))
+        return g_strdup_printf("%g%%", round(value * 10) / 10);
+    g_autofree char *number = fabs(value) >= 1e5 ? format_si(value, "") : format_number(value);
+    return g_strconcat(number, *quantity->unit ? " " : "", quantity->unit, NULL);
 }
 
 const Quantity quantities[QUANTITY_METRIC] = {
@@ -73,7 +72,8 @@ const Quantity quantities[QUANTITY_METRIC] = {
 
 Quantity quantity_of_metric(const char *name, const char *unit)
 {
-    return (Quantity){QUANTITY_METRIC, name, name, unit ? unit : "", 1, read_metric, as_amount};
+    const bool repeats = !unit || g_str_equal(name, unit);
+    return (Quantity){QUANTITY_METRIC, name, name, repeats ? "" : unit, 1, read_metric, as_amount};
 }
 
 bool quantity_is_known(const Quantity *quantity, const GPtrArray *entries)
@@ -129,6 +129,15 @@ double quantity_peak(const Quantity *quantity, const Entry *entry)
     return peak > 0 ? peak / quantity->scale : NAN;
 }
 
+const char *quantity_caveat(const Quantity *quantity, const Entry *entry)
+{
+    if (quantity->id != QUANTITY_BANDWIDTH || !isfinite(quantity_value(quantity, entry).value))
+        return NULL;
+    return entry->point->warm                                     ? "warm cache"
+           : summary_throughput(entry->run, entry->point).fits_l2 ? "outputs fit in L2"
+                                                                  : NULL;
+}
+
 const Quantity *quantity_throughput(const Entry *entry)
 {
     const Throughput rates = summary_throughput(entry->run, entry->point);
@@ -146,11 +155,9 @@ const char *throughput_text(const Entry *entry, Texts *texts)
     const double share = quantity_value(rate, entry).value / quantity_peak(rate, entry);
     if (!isfinite(share))
         return text;
-    const bool bytes = rate->id == QUANTITY_BANDWIDTH;
-    const char *caveat = bytes && entry->point->warm                                     ? ", with a warm cache"
-                         : bytes && summary_throughput(entry->run, entry->point).fits_l2 ? "; its outputs fit in L2"
-                                                                                         : "";
-    return say(texts, "%s (%.*f%% of peak%s)", text, share < 0.0995 ? 1 : 0, 100 * share, caveat);
+    const char *caveat = quantity_caveat(rate, entry);
+    return say(texts, "%s (%.*f%% of peak%s%s)", text, share < 0.0995 ? 1 : 0, 100 * share, caveat ? "; " : "",
+               caveat ? caveat : "");
 }
 
 // Larger is a better pick.

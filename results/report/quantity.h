@@ -47,6 +47,9 @@ const char *quantity_axis_title(const Quantity *quantity, Texts *texts);
 // The hardware's limit in the quantity's `unit`, or NAN.
 double quantity_peak(const Quantity *quantity, const Entry *entry);
 
+// Why a bandwidth may count bytes that never reached memory, or NULL.
+const char *quantity_caveat(const Quantity *quantity, const Entry *entry);
+
 // The rate that says most about the entry: the one nearest to its peak. NULL if its bench states no work.
 const Quantity *quantity_throughput(const Entry *entry);
 

@@ -175,7 +175,8 @@ static void append_header(const Page *page)
             add_once(gpus, g_array_index(run->devices, Device, i).name);
     }
     const char *title = say_list(texts, names, MOST_NAMES);
-    const char *started = survey->count == 1 ? survey->runs[0]->started : NULL;
+    const char *stamp = survey->count == 1 ? survey->runs[0]->started : NULL;
+    g_autoptr(GDateTime) started = stamp ? g_date_time_new_from_iso8601(stamp, NULL) : NULL;
     append_head(page, title);
     g_string_append(page->html, "<header>");
     html_element(page->html, "h1", title);
@@ -183,7 +184,7 @@ static void append_header(const Page *page)
                  say(texts, "%s%s · %s%s", say_count(texts, survey->entries->len, "point"),
                      gpus->len ? say(texts, " on %s", say_list(texts, gpus, MOST_NAMES)) : "",
                      survey->count == 1 ? survey->labels[0] : say_count(texts, survey->count, "file"),
-                     started ? say(texts, " · %s", started) : ""));
+                     started ? keep(texts, g_date_time_format(started, " · %F %H:%M %Z")) : ""));
     g_string_append(page->html, "</header>\n<main>\n");
 }
 

@@ -12,6 +12,7 @@ bool entry_is_gap(const Entry *entry)
 Ink sweep_other_ink(const Survey *survey, guint index)
 {
     Ink ink = ink_at((survey->variants > 1 ? survey->variants : 0) + index);
+    ink.shape = index;
     ink.dash = ink_at(index).dash;
     return ink;
 }
@@ -108,6 +109,8 @@ static void fit_parameter(Axis *axis, Texts *texts, const GPtrArray *entries, Di
     axis->log = values->len > 2 && span.least > 0 &&
                 log(least_factor) / log(span.most / span.least) > least_step / (span.most - span.least);
     axis_fit(axis, texts, span);
+    // A value of 0 needs room too.
+    axis->low = axis->log ? axis->low : span.least - (axis->high - span.most);
     axis->title = axis->log ? say(texts, "%s, log scale", x.name) : x.name;
     g_array_append_vals(g_array_set_size(axis->ticks, 0), ticks->data, ticks->len);
 }
@@ -198,11 +201,26 @@ static void fit_values(Lines *lines, Texts *texts, const char *title, bool from_
     // One noisy point must not set the scale.
     span_add(&span, fmax(lines->intervals.least, span.least - fabs(span.least) / 2));
     span_add(&span, fmin(lines->intervals.most, span.most + fabs(span.most) / 2));
-    // Nor may noise fill the picture.
-    span_add(&span, from_zero && !axis->log ? 0 : 0.95 * span.most);
+    // Nor may noise fill the picture, or a large ratio look larger still.
+    span_add(&span, (from_zero || span.most > 1.5 * span.least) && !axis->log ? 0 : 0.95 * span.most);
     axis_fit(axis, texts, span);
     axis->title = axis->log ? say(texts, "%s, log scale", title) : title;
     place_gaps(lines);
+}
+
+static void note_caveat(Chart *chart, Texts *texts, const GPtrArray *entries, const Quantity *y)
+{
+    guint count = 0;
+    const char *caveat = NULL;
+    for (guint i = 0; i < entries->len; i++) {
+        const char *its = quantity_caveat(y, entry_at(entries, i));
+        caveat = caveat ? caveat : its;
+        count += its != NULL;
+    }
+    if (caveat)
+        chart_note(chart, texts,
+                   say(texts, "For %s points, not every byte reaches memory: %s.",
+                       count < entries->len ? "some" : "these", caveat));
 }
 
 // A variant keeps its colour. What else tells its lines apart changes their dashes and marks.
@@ -263,6 +281,7 @@ Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, 
     add_peaks(&lines, texts, groups, y);
     fit_values(&lines, texts, quantity_axis_title(y, texts), !is_time);
     sweep_note_reduction(chart, texts, shown, g_array_append_val(dimensions, x));
+    note_caveat(chart, texts, shown, y);
     return chart;
 }
 
@@ -350,5 +369,6 @@ Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *
         g_array_sort(bars, compare_bars);
     chart_add_bars(chart, texts, bars, 0);
     sweep_note_reduction(chart, texts, entries, rows);
+    note_caveat(chart, texts, entries, quantity);
     return chart;
 }

@@ -47,6 +47,7 @@ static void add_quantity_cell(HtmlTable *table, Texts *texts, const Entry *entry
         return;
     const double percent = 100 * value / quantity_peak(quantity, entry);
     html_table_cell(table, "of peak", isfinite(percent) ? say(texts, "%.1f%%", percent) : NULL, percent);
+    html_table_cell(table, "cache", quantity_caveat(quantity, entry), NAN);
 }
 
 static guint count_ties(const GPtrArray *rivals, const Entry *best)
@@ -62,7 +63,7 @@ void append_winners(GString *page, const Survey *survey, const Family *family, d
     enum { FEW_PROBLEMS = 8 };
     Texts *texts = survey->texts;
     const guint total = family->problems->len;
-    if (total < 2 || !entries_best(family->newest))
+    if (total < 2 || total == family->newest->len || !entries_best(family->newest))
         return;
     const guint shown = MIN(total, MAX((guint)(share * PAGE_WINNERS), FEW_PROBLEMS));
     g_autoptr(GArray) axes = dimensions_varying(family->newest, ROLE_AXIS);
@@ -109,7 +110,7 @@ static GArray *choose_rows(const GPtrArray *entries, guint most)
     g_autoptr(GPtrArray) problems = entries_split(entries, ROLE_FILE | ROLE_AXIS);
     for (guint i = 0; i < problems->len; i++) {
         GPtrArray *rivals = g_ptr_array_index(problems, i);
-        const Entry *best = entries_best(rivals);
+        const Entry *best = rivals->len > 1 ? entries_best(rivals) : NULL;
         g_ptr_array_sort(rivals, entries_compare_times);
         for (guint r = 0; r < rivals->len; r++) {
             const Row row = {entry_at(rivals, r), best, rows->len, point_failed(entry_at(rivals, r)->point) ? 1 : r};

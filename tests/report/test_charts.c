@@ -129,7 +129,8 @@ START_TEST(scaling_is_on_log_scales_with_the_peak_and_the_best_tune)
     VIEW(view, scene_blocks());
     const Chart *chart = chart_titled(&view, "triad: bandwidth against n");
     ck_assert(chart->x.log && chart->y.log);
-    ck_assert_str_eq(chart->note, "Each at its fastest block.");
+    ck_assert_str_eq(chart->note,
+                     "Each at its fastest block. For some points, not every byte reaches memory: outputs fit in L2.");
     ck_assert_double_eq(mark_at(series_of(chart, FORM_GUIDE, "peak, 3.35 TB/s"), 0).y.value, 3350);
     const Point *best = point_named(view.runs[0], "triad whole n=4Mi block=256");
     ck_assert_double_eq_tol(mark_at(series_of(chart, FORM_LINE, "whole"), 2).y.value, best->bytes / best->time_ns.value,

@@ -28,7 +28,7 @@ static char *findings_text(Run **runs, size_t count)
 START_TEST(the_winner_and_each_variants_cost_are_said)
 {
     g_autofree char *text = FINDINGS(scene_flags());
-    assert_contains(text, "relax is fastest with whole block=256: 5.20 us.  It ties with lto block=256.");
+    assert_contains(text, "relax is fastest with whole block=256: 5.20 us. It ties with lto block=256.");
     assert_contains(text, "debug makes relax 60x slower than whole: 72 registers against 8.\n"
                           "Variants | separable makes relax 6.9x slower than whole: 24 registers against 8.\n"
                           "Variants | lto leaves relax as fast as whole.");
@@ -40,8 +40,8 @@ END_TEST
 START_TEST(the_winner_is_that_of_the_longest_problem)
 {
     g_autofree char *text = FINDINGS(scene_blocks());
-    assert_contains(text, "triad n=64Mi is fastest with whole block=256: 278.9 us. That is 2.89 TB/s (86% of peak). "
-                          "Limited by memory bandwidth. 2 others tie with it.");
+    assert_contains(text, "triad n=64Mi is fastest with whole block=256: 278.9 us. It reaches 2.89 TB/s (86% of peak). "
+                          "Limited by memory bandwidth. It ties with whole block=288 and whole block=224.");
     assert_contains(text, "From 4.2x to 60x over 112 points.");
 }
 END_TEST
