@@ -246,6 +246,7 @@ static void conclude(const Shell *shell, const Sources *sources, guint units, Ru
     g_autofree char *start = command_spell((const char *const[]){"cd", order->recipe->folder, NULL});
     build->commands = run_printf(run, "%s\n%s", start, shell->commands->str);
     build->log = run_text(run, log->str);
+    note_lost_macros(log->str, run);
 
     const Crop crop = {order, sources, site->folder, site->separable, units, log->str, shell->about, libraries};
     g_autofree char *reason =

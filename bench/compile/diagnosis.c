@@ -155,3 +155,17 @@ char *diagnose(const Order *order, const Sources *sources, const char *log, bool
     g_autofree char *advice = remedy(order, sources, errors, log, separable);
     return g_strjoin("\n", errors, advice, NULL);
 }
+
+void note_lost_macros(const char *log, Run *run)
+{
+    g_autoptr(GRegex) warning =
+        g_regex_new("([^/\\n]+:\\d+)(?::\\d+)?: warning: [\"'](\\w+)[\"'] (?:macro )?redefined.*\\n"
+                    "(?:[ \\t].*\\n|\\n)*<command.line>",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(warning, log, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_auto(GStrv) groups = g_match_info_fetch_all(match);
+        run_note(run, "the flag -D%s loses to the #define at %s; 'define %s = ...' in the bench would win", groups[2],
+                 groups[1], groups[2]);
+    }
+}

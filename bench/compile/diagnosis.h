@@ -16,5 +16,8 @@ bool log_needs_separable(const char *log, const Recipe *recipe);
 // The first errors of `log`, with a remedy where one is known. The caller frees it.
 char *diagnose(const Order *order, const Sources *sources, const char *log, bool separable);
 
+// Adds a note for each -D that lost to a source's own #define, of which the compiler only warns.
+void note_lost_macros(const char *log, Run *run);
+
 // Says that the sources have no such kernel, and lists those that they have. The caller frees it.
 char *explain_missing_kernel(const Sources *sources, const char *kernel);

@@ -167,6 +167,15 @@ START_TEST(a_define_replaces_the_sources_own_even_in_a_header)
 }
 END_TEST
 
+START_TEST(a_flag_that_loses_to_the_sources_define_is_noted)
+{
+    write_file("k.cu", "\n#define N 1\n__global__ void k(int *y) { *y = N; }\n");
+    g_autoptr(Run) run =
+        compile_text("[bench a]\nsource = k.cu\nflags = -DN=2\nout y = int[1]\nlaunch = k<<<1, 1>>>(y)\n");
+    ck_assert(has_note(run, "the flag -DN loses to the #define at k.cu:2"));
+}
+END_TEST
+
 START_TEST(odd_folders_are_only_folders)
 {
 #define ODD "caf\xC3\xA9, `touch hit` $(touch hit) 'q'"
@@ -225,6 +234,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, kernels_and_symbols_of_any_linkage_are_found_in_any_source);
     tcase_add_test(tests, resources_are_those_that_ptxas_and_the_linker_report);
     tcase_add_test(tests, a_define_replaces_the_sources_own_even_in_a_header);
+    tcase_add_test(tests, a_flag_that_loses_to_the_sources_define_is_noted);
     tcase_add_test(tests, odd_folders_are_only_folders);
     tcase_add_test(tests, dynamic_parallelism_links_separably_and_is_explained_whole);
     tcase_add_test(tests, settings_that_change_no_code_are_noted);

@@ -53,6 +53,19 @@ START_TEST(an_assert_does_not_tie_the_hash_to_the_folder)
 }
 END_TEST
 
+START_TEST(a_call_with_nothing_external_hashes_the_same_twice)
+{
+    const char *const source = "namespace { __global__ void k(float *y) { *y = 1; } }\n";
+    const char *const suite =
+        "[variant lto]\nlto = on\n[bench a]\nsource = k.cuh\nout y = float[1]\ncall = k<<<1, 1>>>(y)\n";
+    write_file("one/k.cuh", source);
+    write_file("another/k.cuh", source);
+    g_autoptr(Run) one = compile_as("one/suite.cfg", suite);
+    g_autoptr(Run) another = compile_as("another/suite.cfg", suite);
+    ck_assert_str_eq(hash_of(one, 0), hash_of(another, 0));
+}
+END_TEST
+
 START_TEST(data_and_shared_memory_count_and_other_kernels_do_not)
 {
     write_file("usual.cu", USUAL);
@@ -98,6 +111,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, moving_renaming_and_commenting_keep_the_hash);
     tcase_add_test(tests, an_assert_does_not_tie_the_hash_to_the_folder);
+    tcase_add_test(tests, a_call_with_nothing_external_hashes_the_same_twice);
     tcase_add_test(tests, data_and_shared_memory_count_and_other_kernels_do_not);
     tcase_add_test(tests, the_order_of_launches_counts);
     tcase_add_test(tests, a_calls_host_code_and_its_device_code_each_count);
