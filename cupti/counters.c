@@ -116,10 +116,12 @@ static void disable(Counters *counters)
 bool counters_open(Counters *counters, const char *const *words, GError **error)
 {
     finish_preparing(counters);
-    counters_close(counters);
     if (!counters->chip && !(counters->chip = chip_of_device(counters->device, error)))
         return false;
     Schedule *schedule = schedule_for(counters, counters->chip, words, error);
+    if (schedule && schedule == counters->schedule)
+        return true;
+    counters_close(counters);
     if (!schedule || !enable(counters, error))
         return false;
     counters->schedule = schedule;

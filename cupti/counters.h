@@ -18,8 +18,8 @@ void counters_prepare(Counters *counters, const char *const *words);
 // EXIT_MACHINE if counters are denied, or EXIT_BAD_INPUT for a name that the chip lacks.
 bool counters_open(Counters *counters, const char *const *words, GError **error);
 
-// Takes the profiler off the context, so that timing or tracing may follow. counters_open() and counters_free() do
-// this first.
+// Takes the profiler off the context, so that timing or tracing may follow. counters_free() does this first, and so
+// does counters_open() for other words.
 void counters_close(Counters *counters);
 
 // Launches the same kernels each time that it is called, without a graph, and waits for them.

@@ -55,7 +55,6 @@ void crew_dismiss(const Crew *crew)
 
 void crew_free(Crew *crew)
 {
-    crew_dismiss(crew);
     g_ptr_array_unref(crew->workers);
     g_strfreev(crew->metrics);
     g_free(crew);

@@ -101,10 +101,10 @@ static json_t *describe_program(const Rival *rival, const Program *program)
     g_string_append(module, build->host ? build->host : build->cubin ? build->cubin : "");
     json_t *buffers = json_array();
     json_t *description = json_pack(
-        "{ss ss? ss* ss* so sb sb so so so so}", "module", module->str, "arch", build->arch, "cubin", build->cubin,
-        "host", build->host, "ptx", ptx, "relocatable", build->relocatable, "on_host", program->on_host, "launches",
-        describe_launches(rival, program, used), "slots", describe_arguments(rival, program->slots, used), "variables",
-        describe_variables(rival, program, used), "buffers", buffers);
+        "{ss ss ss* ss* so sb sb so so so so}", "module", module->str, "arch", build->arch ? build->arch : "", "cubin",
+        build->cubin, "host", build->host, "ptx", ptx, "relocatable", build->relocatable, "on_host", program->on_host,
+        "launches", describe_launches(rival, program, used), "slots", describe_arguments(rival, program->slots, used),
+        "variables", describe_variables(rival, program, used), "buffers", buffers);
     for (guint i = 0; i < job->buffers->len; i++)
         if (used[i])
             json_array_append(buffers, json_array_get(rival->buffers, i));

@@ -7,9 +7,12 @@
 #include <math.h>
 
 enum {
-    GRAPH_SAMPLES = 96,  // At most. A round with more takes several graphs.
-    EMPTIES_A_ROUND = 2, // And one more for each of these many points:
-    POINTS_AN_EMPTY = 16,
+    // A graph ends with the round that gives it the first of these, or in a round at the second.
+    ENOUGH_GRAPH_SAMPLES = 24,
+    MOST_GRAPH_SAMPLES = 96,
+    // Each round has three empty samples until the problem has this many, and then one for so many others.
+    ENOUGH_EMPTIES = 16,
+    SAMPLES_AN_EMPTY = 32,
     SLOWDOWNS = 0xec, // NVML's reasons: the power cap, and the hardware's, thermal and power brake slowdowns.
 };
 
@@ -28,11 +31,12 @@ typedef struct {
     Problem *problem;
     Run *run;
     GRand *random;
-    GArray *entries;    // Entry: those that still want samples.
-    GArray *empties_ns; // Doubles.
-    GArray *rounds;     // guint: its own among the run's, in order.
-    double best_ns;     // The least time among the entries that are done.
-    double overhead_ns; // What the points' samples have been reduced by.
+    GArray *entries;        // Entry: those that still want samples.
+    GArray *empties_ns;     // Doubles.
+    GArray *rounds;         // guint: its own among the run's, in order.
+    guint samples, empties; // Scheduled so far.
+    double best_ns;         // The least time among the entries that are done.
+    double overhead_ns;     // What the points' samples have been reduced by.
 } Sampling;
 
 static Estimate estimate_of(const Sampling *sampling, const GArray *samples)
@@ -104,27 +108,36 @@ static void judge(Sampling *sampling)
     g_array_set_size(sampling->entries, kept);
 }
 
-// The graphs of one request, and the round of each.
+// The graphs of one request.
 typedef struct {
     json_t *graphs;
-    GArray *rounds; // guint.
+    GArray *rounds; // guint: of each sample, in order.
     double graph_ns, request_ns;
 } Schedule;
 
 static void schedule_sample(Schedule *schedule, guint round, const Rival *rival)
 {
-    const size_t count = json_array_size(schedule->graphs);
-    json_t *graph = json_array_get(schedule->graphs, count - 1);
-    if (!count || g_array_index(schedule->rounds, guint, count - 1) != round || schedule->graph_ns >= GRAPH_NS ||
-        json_array_size(graph) >= GRAPH_SAMPLES) {
+    json_t *graph = json_array_get(schedule->graphs, json_array_size(schedule->graphs) - 1);
+    const bool round_begins = graph && g_array_index(schedule->rounds, guint, schedule->rounds->len - 1) != round;
+    if (!graph || schedule->graph_ns >= GRAPH_NS ||
+        json_array_size(graph) >= (round_begins ? ENOUGH_GRAPH_SAMPLES : MOST_GRAPH_SAMPLES)) {
         graph = json_array();
         json_array_append_new(schedule->graphs, graph);
-        g_array_append_val(schedule->rounds, round);
         schedule->graph_ns = 0;
     }
     json_array_append_new(graph, json_integer(rival ? (json_int_t)rival->id : EMPTY_SAMPLE));
+    g_array_append_val(schedule->rounds, round);
     schedule->graph_ns += rival ? rival->cost_ns : 0;
     schedule->request_ns += rival ? rival->cost_ns : 0;
+}
+
+static guint empties_for_round(Sampling *sampling, guint entries)
+{
+    sampling->samples += entries;
+    const guint wanted = MIN(sampling->empties + 3, ENOUGH_EMPTIES + sampling->samples / SAMPLES_AN_EMPTY);
+    const guint empties = wanted - sampling->empties;
+    sampling->empties = wanted;
+    return empties;
 }
 
 // Returns false if no entry wants another round. The two of a pair are neighbours, and take turns to go first.
@@ -136,7 +149,7 @@ static bool schedule_round(Sampling *sampling, Schedule *schedule)
             g_ptr_array_add(order, &g_array_index(sampling->entries, Entry, i));
     if (!order->len)
         return false;
-    g_ptr_array_set_size(order, (gint)(order->len + EMPTIES_A_ROUND + order->len / POINTS_AN_EMPTY));
+    g_ptr_array_set_size(order, (gint)(order->len + empties_for_round(sampling, order->len)));
     const guint round = sampling->run->rounds->len;
     const Round unknown = {NAN, NAN, 0};
     g_array_append_val(sampling->run->rounds, unknown);
@@ -166,14 +179,16 @@ static const char *disturbance_of(Run *run, const json_t *answer)
                     : NULL;
 }
 
-static bool take_graph(Sampling *sampling, const json_t *ids, const json_t *timings, guint round,
-                       const char *disturbance)
+static bool take_graph(Sampling *sampling, const json_t *ids, const json_t *timings, const guint *rounds,
+                       uint64_t throttle, const char *disturbance)
 {
     const json_t *spans = json_object_get(timings, "spans_ns");
     if (json_array_size(spans) != json_array_size(ids))
         return false;
-    g_array_index(sampling->run->rounds, Round, round).sm_clock_hz = member_real(timings, "sm_clock_hz");
     EACH_ITEM (id, ids) {
+        const guint round = rounds[id_index];
+        g_array_index(sampling->run->rounds, Round, round) =
+            (Round){member_real(timings, "sm_clock_hz"), NAN, throttle};
         const double span_ns = json_number_value(json_array_get(spans, id_index));
         if (json_integer_value(id) == EMPTY_SAMPLE) {
             g_array_append_val(sampling->empties_ns, span_ns);
@@ -220,13 +235,13 @@ static bool take_some_rounds(Sampling *sampling, GError **error)
         return false;
     problem_device(problem)->driver = run_text(sampling->run, member_text(answer, "driver"));
     const char *disturbance = disturbance_of(sampling->run, answer);
+    const guint *next_round = (const guint *)rounds->data;
     EACH_ITEM (ids, graphs) {
-        const guint round = g_array_index(rounds, guint, ids_index);
-        g_array_index(sampling->run->rounds, Round, round).throttle = (uint64_t)member_integer(answer, "throttle");
-        if (!take_graph(sampling, ids, json_array_get(json_object_get(answer, "graphs"), ids_index), round,
-                        disturbance))
+        if (!take_graph(sampling, ids, json_array_get(json_object_get(answer, "graphs"), ids_index), next_round,
+                        (uint64_t)member_integer(answer, "throttle"), disturbance))
             return fail_with(error, EXIT_MACHINE,
                              "the worker left samples out; install cubench and its worker together");
+        next_round += json_array_size(ids);
     }
     revise_overhead(sampling);
     return true;
@@ -239,7 +254,7 @@ bool rounds_take(Problem *problem, GError **error)
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GArray) empties_ns = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) rounds = g_array_new(FALSE, FALSE, sizeof(guint));
-    Sampling sampling = {problem, run, random, entries, empties_ns, rounds, INFINITY, 0};
+    Sampling sampling = {problem, run, random, entries, empties_ns, rounds, .best_ns = INFINITY};
     EACH_RIVAL (rival, problem->rivals) {
         const bool paired = rival->partner && problem_has_in_play(problem, rival->partner);
         const guint count = rival->point->samples->len;

@@ -1,13 +1,19 @@
 #include "bench/measure/stopping.h"
 
+#include <math.h>
+
 enum {
     FEWEST_SAMPLES = 3, // Whatever `max_time` says: fewer give no useful interval.
+    // Six lose their least and their most, which short kernels need. Long ones are steadier, and cost more.
     FIRST_SAMPLES = 6,
+    FIRST_LONG_SAMPLES = 4,
     FEWEST_PAIRED_ROUNDS = 6,
 };
 
 // A sample jitters by about this much whatever the kernel, so short kernels would never reach a share of their time.
 #define PRECISION_FLOOR_NS 50.0
+
+#define LONG_SAMPLE_NS 200e3
 
 static guint affordable(const Stopping *stopping, Standing standing, guint fewest, guint wanted)
 {
@@ -19,12 +25,16 @@ guint samples_wanted(const Stopping *stopping, Standing standing)
 {
     if (stopping->samples)
         return MAX(standing.count, (guint)stopping->samples);
-    if (standing.count < FIRST_SAMPLES)
-        return affordable(stopping, standing, FEWEST_SAMPLES, FIRST_SAMPLES);
+    const guint first = standing.cost_ns < LONG_SAMPLE_NS ? FIRST_SAMPLES : FIRST_LONG_SAMPLES;
+    if (standing.count < first)
+        return affordable(stopping, standing, FEWEST_SAMPLES, first);
     const Estimate time = standing.time_ns;
-    if ((time.high - time.low) / 2 <= MAX(stopping->precision * time.value, PRECISION_FLOOR_NS))
+    const double excess = (time.high - time.low) / 2 / MAX(stopping->precision * time.value, PRECISION_FLOOR_NS);
+    if (excess <= 1)
         return standing.count;
-    return affordable(stopping, standing, FEWEST_SAMPLES, standing.count + MAX(2, standing.count / 3));
+    // The interval narrows with the root of the count or faster, so this seldom overshoots.
+    const guint wanted = (guint)(standing.count * fmin(excess, 2));
+    return affordable(stopping, standing, FEWEST_SAMPLES, MAX(standing.count + 2, wanted));
 }
 
 guint pair_rounds_wanted(const Stopping *stopping, Standing standing, guint rounds)

@@ -87,15 +87,15 @@ static bool spawn(Worker *worker, GError **error)
 void worker_dismiss(const Worker *worker)
 {
     if (worker->pid)
-        kill(worker->pid, SIGKILL);
+        shutdown(worker->channel, SHUT_RDWR);
 }
 
 // Returns how the process ended, as waitpid() tells it. One that has ended by itself keeps its own status.
 static int end_process(Worker *worker)
 {
     int status = 0;
-    worker_dismiss(worker);
     if (worker->pid) {
+        kill(worker->pid, SIGKILL);
         close(worker->channel);
         while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
             ;
@@ -134,7 +134,9 @@ Worker *worker_start(int device, const char *const *metrics, const volatile sig_
 
 void worker_free(Worker *worker)
 {
-    end_process(worker);
+    if (worker->pid)
+        close(worker->channel);
+    json_decref(worker->facts);
     munmap((uint64_t *)worker->mark, MARK_PAGE_BYTES);
     close(worker->mark_fd);
     if (worker->turn >= 0)

@@ -22,9 +22,8 @@ char *worker_path(GError **error);
 // set, waiting for it ends with an error.
 Worker *worker_start(int device, const char *const *metrics, const volatile sig_atomic_t *stop, GError **error);
 
-// Tells the process to end, and returns at once: a context takes a while to go, which worker_free() waits for.
+// Both tell the process to end, and do not wait the 0.1 s that its context takes to go. A busy one ends with cubench.
 void worker_dismiss(const Worker *worker);
-
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 

@@ -60,21 +60,10 @@ guint code_keep(Code *code, const json_t *keep)
     return idle;
 }
 
-// The driver copies the image. It loads lazily, and asking for a kernel's attributes makes it try.
+// The driver copies the image.
 static cudaError_t load_image(Module *module, const char *image)
 {
-    cudaError_t result = cudaLibraryLoadData(&module->library, image, NULL, NULL, 0, NULL, NULL, 0);
-    cudaKernel_t kernel = NULL;
-    struct cudaFuncAttributes attributes;
-    if (result == cudaSuccess)
-        result = cudaLibraryEnumerateKernels(&kernel, 1, module->library);
-    if (result == cudaSuccess && kernel)
-        result = cudaFuncGetAttributes(&attributes, kernel);
-    if (result != cudaSuccess) {
-        g_clear_pointer(&module->library, cudaLibraryUnload);
-        cudaGetLastError();
-    }
-    return result;
+    return cudaLibraryLoadData(&module->library, image, NULL, NULL, 0, NULL, NULL, 0);
 }
 
 static char *ptx_text(const Code *code, const json_t *hash)
@@ -114,24 +103,48 @@ static cudaError_t link_ptx(const Code *code, Module *module, const json_t *hash
     return loaded;
 }
 
+// The driver loads lazily, and says that an image does not fit only when a kernel is asked for. Machine code runs on
+// later GPUs of its generation and PTX on all later ones, but a target such as 90a has one GPU and 100f one generation.
+static bool arch_fits(const char *arch, const Gpu *gpu, bool ptx)
+{
+    char *suffix = NULL;
+    const int cc = (int)g_ascii_strtoll(arch, &suffix, 10);
+    const int own = 10 * gpu->properties.major + gpu->properties.minor;
+    return *suffix == 'a' ? cc == own : cc <= own && (cc / 10 == own / 10 || (ptx && *suffix != 'f'));
+}
+
+// Code that this GPU or driver cannot run makes a point infeasible; any other error is a fault.
+static bool code_ok(cudaError_t result, GError **error)
+{
+    if (result != cudaErrorNoKernelImageForDevice && result != cudaErrorUnsupportedPtxVersion &&
+        result != cudaErrorInvalidPtx && result != cudaErrorJitCompilerNotFound)
+        return cuda_ok(result, error);
+    cudaGetLastError();
+    return fail_point(error, STATUS_INFEASIBLE, "the driver cannot load its code: %s", cudaGetErrorString(result));
+}
+
 static bool load_library(const Code *code, const Gpu *gpu, Module *module, const json_t *program, GError **error)
 {
+    const char *arch = member_text(program, "arch");
     const char *cubin = member_text(program, "cubin");
     const json_t *ptx = json_object_get(program, "ptx");
-    cudaError_t result = cudaErrorNoKernelImageForDevice;
-    if (cubin)
-        result = load_image(module, g_bytes_get_data(code_blob(code, cubin), NULL));
-    module->from_ptx = result == cudaErrorNoKernelImageForDevice && json_array_size(ptx);
-    if (module->from_ptx && member_flag(program, "relocatable")) {
-        result = link_ptx(code, module, ptx);
-    } else if (module->from_ptx) {
-        g_autofree char *text = ptx_text(code, json_array_get(ptx, 0));
-        result = load_image(module, text);
-    }
-    return result == cudaSuccess ||
-           fail_point(error, STATUS_INFEASIBLE, "built for arch %s, and this GPU is sm_%d%d: %s",
-                      member_text(program, "arch"), gpu->properties.major, gpu->properties.minor,
-                      cudaGetErrorString(result));
+    if (cubin && arch_fits(arch, gpu, false))
+        return code_ok(load_image(module, g_bytes_get_data(code_blob(code, cubin), NULL)), error);
+    if (!json_array_size(ptx) || !arch_fits(arch, gpu, true))
+        return fail_point(error, STATUS_INFEASIBLE, "built for arch %s, which does not run on this GPU's sm_%d%d", arch,
+                          gpu->properties.major, gpu->properties.minor);
+    module->from_ptx = true;
+    if (member_flag(program, "relocatable"))
+        return code_ok(link_ptx(code, module, ptx), error);
+    g_autofree char *text = ptx_text(code, json_array_get(ptx, 0));
+    return code_ok(load_image(module, text), error);
+}
+
+bool module_kernel(const Module *module, const char *symbol, cudaKernel_t *kernel,
+                   struct cudaFuncAttributes *attributes, GError **error)
+{
+    return code_ok(cudaLibraryGetKernel(kernel, module->library, symbol), error) &&
+           code_ok(cudaFuncGetAttributes(attributes, *kernel), error);
 }
 
 static bool load_shared_object(Module *module, GBytes *bytes, GError **error)

@@ -25,3 +25,7 @@ guint code_keep(Code *code, const json_t *keep);
 
 // Loads a program's code, unless one of the same `module` id is loaded. Code that this GPU cannot run is infeasible.
 Module *code_load(Code *code, const Gpu *gpu, const json_t *program, GError **error);
+
+// Finds a kernel and loads it, so that no launch has to wait for that.
+bool module_kernel(const Module *module, const char *symbol, cudaKernel_t *kernel,
+                   struct cudaFuncAttributes *attributes, GError **error);

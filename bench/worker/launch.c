@@ -133,8 +133,7 @@ Launch *launch_new(Gpu *gpu, const Module *module, const json_t *description, Ad
     Launch *launch = g_new0(Launch, 1);
     launch->structs = g_ptr_array_new_with_free_func(g_free);
     if (!sides_fit(&gpu->properties, &shape, error) ||
-        !cuda_ok(cudaLibraryGetKernel(&launch->kernel, module->library, member_text(description, "symbol")), error) ||
-        !cuda_ok(cudaFuncGetAttributes(&launch->resources, launch->kernel), error) ||
+        !module_kernel(module, member_text(description, "symbol"), &launch->kernel, &launch->resources, error) ||
         !resources_fit(&gpu->properties, &shape, &launch->resources, member_real(description, "max_threads"), error) ||
         !configure(gpu, launch, &shape, member_flag(description, "cooperative"), error))
         g_clear_pointer(&launch, launch_free);

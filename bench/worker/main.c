@@ -21,6 +21,9 @@ typedef struct {
 static json_t *answer_to(Server *server, const char *kind, json_t *request, GError **error)
 {
     Problem *problem = &server->problem;
+    // The profiler takes long to set up, so it stays from one problem to the next, but for nothing else.
+    if (server->counters && !g_str_equal(kind, "open") && !g_str_equal(kind, "count"))
+        counters_close(server->counters);
     if (g_str_equal(kind, "open"))
         return problem_open(problem, request, error);
     if (g_str_equal(kind, "check"))
@@ -87,17 +90,17 @@ static bool start(Server *server, int device, const char *const *metrics, GError
     json_auto_t *turn = channel_receive(CHANNEL_FD, NULL);
     if (!turn)
         return true;
-    server->nvml = nvml_watch(member_text(facts, "pci_bus_id"));
+    server->nvml = nvml_new(member_text(facts, "pci_bus_id"));
     if (*metrics) {
         server->counters = counters_new(device);
         counters_prepare(server->counters, metrics);
     }
     code_init(&server->code);
     server->problem = (Problem){.gpu = &server->gpu, .code = &server->code};
-    if (gpu_open(&server->gpu, error))
-        return true;
+    const bool opened = gpu_open(&server->gpu, error);
     g_prefix_error(error, "cannot use GPU %d; see 'nvidia-smi' for its memory and compute mode: ", device);
-    return false;
+    nvml_watch(server->nvml);
+    return opened;
 }
 
 int main(int argc, char **argv)
@@ -119,6 +122,9 @@ int main(int argc, char **argv)
         serve(&server);
     else
         send_refusal(EXIT_MACHINE, error->message);
+    // Whoever reads cubench's output need not wait for the context to go.
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
     // The kernel gives the GPU back sooner than the libraries' own teardown, which may wait on a poisoned context.
     _exit(error ? EXIT_MACHINE : EXIT_PASSED);
 }

@@ -25,7 +25,7 @@ struct Nvml {
 
     GMutex lock;
     GCond changed;
-    bool started;
+    bool wanted, started;
     Sighting latest, worst;
 };
 
@@ -58,6 +58,10 @@ static gpointer watch(gpointer data)
 {
     Nvml *nvml = data;
     const bool loaded = load(nvml);
+    g_mutex_lock(&nvml->lock);
+    while (!nvml->wanted)
+        g_cond_wait(&nvml->changed, &nvml->lock);
+    g_mutex_unlock(&nvml->lock);
     for (;;) {
         const Sighting sighting = loaded ? look(nvml) : (Sighting){0};
         g_mutex_lock(&nvml->lock);
@@ -73,12 +77,20 @@ static gpointer watch(gpointer data)
     }
 }
 
-Nvml *nvml_watch(const char *pci_bus_id)
+Nvml *nvml_new(const char *pci_bus_id)
 {
     Nvml *nvml = g_new0(Nvml, 1);
     nvml->pci_bus_id = g_strdup(pci_bus_id);
     g_thread_unref(g_thread_new("nvml", watch, nvml));
     return nvml;
+}
+
+void nvml_watch(Nvml *nvml)
+{
+    g_mutex_lock(&nvml->lock);
+    nvml->wanted = true;
+    g_cond_signal(&nvml->changed);
+    g_mutex_unlock(&nvml->lock);
 }
 
 static Sighting take_worst(Nvml *nvml)

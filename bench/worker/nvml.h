@@ -5,8 +5,11 @@
 
 typedef struct Nvml Nvml;
 
-// Starts to watch the GPU, on a thread of its own, for the rest of the process.
-Nvml *nvml_watch(const char *pci_bus_id);
+// Loads NVML on a thread of its own, which lasts for the rest of the process.
+Nvml *nvml_new(const char *pci_bus_id);
+
+// Lets that thread watch the GPU. By the time that there is a context, an earlier worker's has gone.
+void nvml_watch(Nvml *nvml);
 
 // Adds the `driver`, and the `throttle` reasons and `other_processes` seen since the last time. Without NVML, nothing.
 void nvml_report(Nvml *nvml, json_t *answer);

@@ -26,7 +26,9 @@ static bool launch_batch(Replay *replay, GError **error)
 {
     Batch *batch = (Batch *)replay;
     Gpu *gpu = batch->problem->gpu;
-    batch->kernels = 0;
+    // The profiler fills L2 with dirty lines during a pass's first range, so that one is no flush that counts.
+    gpu_flush(gpu, false, ACTIVITY_OWN, 0);
+    batch->kernels = 1;
     for (size_t i = 0; i < batch->count; i++) {
         const Rival *rival = rival_in(batch, i);
         const size_t before = gpu->own_launches;
@@ -48,8 +50,8 @@ static json_t *kernels_of(const GArray *traced)
         if (g_str_has_prefix(kernel->name, OWN_PREFIX "flush"))
             json_array_clear(kernels);
         else
-            json_array_append_new(kernels,
-                                  json_pack("{so sf}", "name", json_text(kernel->name), "time_ns", kernel->time_ns));
+            json_array_append_new(
+                kernels, json_pack("{so so*}", "name", json_text(kernel->name), "time_ns", json_real(kernel->time_ns)));
     }
     return kernels;
 }
@@ -126,7 +128,7 @@ json_t *profile_count(Problem *problem, Counters *counters, const json_t *reques
     Batch batch = {{launch_batch}, problem, json_object_get(request, "points"), .starts = starts};
     bool counted = true;
     for (; counted && batch.first < json_array_size(batch.points); batch.first += batch.count) {
-        size_t most = most_ranges(rival_in(&batch, 0));
+        size_t most = 1 + most_ranges(rival_in(&batch, 0));
         for (batch.count = 1; batch.first + batch.count < json_array_size(batch.points); batch.count++) {
             const size_t more = most + most_ranges(rival_in(&batch, batch.count));
             if (more > BATCH_RANGES)
@@ -135,6 +137,5 @@ json_t *profile_count(Problem *problem, Counters *counters, const json_t *reques
         }
         counted = count_batch(&batch, counters, most, answers, error);
     }
-    counters_close(counters);
     return counted ? json_pack("{sO}", "points", answers) : NULL;
 }

@@ -135,8 +135,9 @@ bool program_evaluate(Gpu *gpu, const Program *formulas, const char *prefix, con
     const dim3 grid = {2 * (unsigned)gpu->properties.multiProcessorCount, 1, 1};
     const dim3 block = {FORMULA_THREADS, 1, 1};
     cudaKernel_t kernel = NULL;
+    struct cudaFuncAttributes attributes;
     gpu_mark(gpu, ACTIVITY_TRUTH, 0);
     program_restore(gpu, formulas);
-    return cuda_ok(cudaLibraryGetKernel(&kernel, formulas->module->library, name), error) &&
+    return module_kernel(formulas->module, name, &kernel, &attributes, error) &&
            cuda_ok(cudaLaunchKernel(kernel, grid, block, arguments, 0, gpu->stream), error) && gpu_wait(gpu, error);
 }

@@ -14,5 +14,5 @@ void write_scene(const char *lines);
 Run *play(int exit_code, const char *const *arguments);
 #define PLAY(exit_code, ...) play(exit_code, (const char *const[]){__VA_ARGS__, NULL})
 
-// The log's lines: a process id for each start of the worker, and an array of points for each graph.
+// The log's lines: an object for each start of the worker, and for each sample the index of its point in its problem.
 json_t *read_log(void);

@@ -4,7 +4,7 @@
 //   SCRIPT_GPU       "none"; "shared", for another process; "hot", for throttling; "denied", for no counters;
 //                    "other", for another model.
 //   SCRIPT_UUID      Tells this machine's two GPUs from those of other tests.
-//   SCRIPT_LOG       A file that gains a line for each start and each graph.
+//   SCRIPT_LOG       A file that gains a line for each start, and for each sample of a point.
 //   SCRIPT_DELAY_MS  How long each `time` takes.
 #pragma once
 

@@ -1,5 +1,6 @@
 // The order of samples, and when they stop.
 #include "bench/measure/stopping.h"
+#include "bench/protocol/channel.h"
 #include "tests/measure/scene.h"
 
 #include <math.h>
@@ -18,9 +19,17 @@ START_TEST(rivals_are_interleaved_in_a_new_order_each_round)
     }
     ck_assert_double_eq(g_array_index(run->rounds, Round, 9).overhead_ns, SCRIPT_OVERHEAD_NS);
     json_auto_t *log = read_log();
-    ck_assert_uint_eq(json_array_size(log), 11);
-    for (size_t i = 2; i < json_array_size(log); i++)
-        ck_assert(!json_equal(json_array_get(log, i - 1), json_array_get(log, i)));
+    json_auto_t *orders = json_object();
+    g_autoptr(GString) order = g_string_new(NULL);
+    EACH_ITEM (id, log) {
+        if (json_is_integer(id))
+            g_string_append_c(order, (char)('a' + json_integer_value(id)));
+        if (order->len == run->points->len) {
+            json_object_set_new(orders, order->str, json_true());
+            g_string_truncate(order, 0);
+        }
+    }
+    ck_assert_uint_eq(json_object_size(orders), 10);
 }
 END_TEST
 

@@ -32,13 +32,13 @@ static size_t log_length(void)
     return json_array_size(log);
 }
 
-// Leaves run.h5 as a run that the signal stopped once the worker had begun so many graphs.
-static void interrupt_run(int number, size_t graphs)
+// Leaves run.h5 as a run that the signal stopped once the worker had taken so many samples.
+static void interrupt_run(int number, size_t samples)
 {
     signal(number, SIG_DFL);
     g_setenv("SCRIPT_DELAY_MS", "150", TRUE);
     const GPid pid = start_run("run.h5");
-    while (log_length() <= graphs)
+    while (log_length() <= samples)
         g_usleep(5000);
     kill(pid, number);
     const int status = status_of(pid);
@@ -57,7 +57,7 @@ static guint count_of(const Run *run, Status status)
 START_TEST(resuming_measures_only_what_is_left)
 {
     write_scene(EIGHT_PROBLEMS "samples = 5");
-    interrupt_run(_i ? SIGINT : SIGTERM, 10);
+    interrupt_run(_i ? SIGINT : SIGTERM, 20);
     g_autoptr(Run) before = load_results("run.h5");
     const guint left = count_of(before, STATUS_BUILT);
     ck_assert(left && count_of(before, STATUS_OK));
@@ -66,7 +66,7 @@ START_TEST(resuming_measures_only_what_is_left)
     g_auto(Outcome) outcome =
         _i ? CUBENCH("run", "--resume", "run.h5") : CUBENCH("run", "suite.cfg", "--resume", "run.h5");
     assert_exit(outcome, 0);
-    ck_assert_uint_le(log_length() - lines, 1 + left / 2 * 5);
+    ck_assert_uint_le(log_length() - lines, 1 + 5UL * left);
     g_autoptr(Run) after = load_results("run.h5");
     ck_assert_uint_eq(count_of(after, STATUS_OK), 16);
     ck_assert_str_eq(after->started, before->started);
@@ -158,7 +158,7 @@ START_TEST(a_list_of_devices_is_checked)
 }
 END_TEST
 
-// The two runs' graphs have different lengths, so the log shows whose each was.
+// Only the first run has a second point in its problems.
 START_TEST(two_runs_on_one_gpu_take_turns)
 {
     write_scene(EIGHT_PROBLEMS);
@@ -170,11 +170,10 @@ START_TEST(two_runs_on_one_gpu_take_turns)
     assert_exit(second, 0);
     ck_assert_int_eq(status_of(first), 0);
     json_auto_t *log = read_log();
-    size_t length = SIZE_MAX;
-    EACH_ITEM (line, log) {
-        ck_assert_uint_le(json_array_size(line), length);
-        length = json_is_array(line) ? json_array_size(line) : length;
-    }
+    const size_t samples = 8UL * 6;
+    ck_assert_uint_eq(json_array_size(log), 2 + 3 * samples);
+    for (size_t i = json_array_size(log) - samples; i < json_array_size(log); i++)
+        ck_assert_int_eq(json_integer_value(json_array_get(log, i)), 0);
 }
 END_TEST
 

@@ -18,11 +18,13 @@ void launch(int way, float *y, const float *x, cudaStream_t stream, cudaStream_t
         throw std::runtime_error("a planted exception");
     if (way == DIES)
         raise(SIGSEGV);
+    if (way == TOO_LARGE && cudaMalloc(&y, 1L << 50) != cudaSuccess)
+        return;
     if (way == HALF_IN_OWN_STREAM)
         twice<<<1, 1, 0, stream>>>(y, x);
     if (way == IN_OWN_STREAM || way == HALF_IN_OWN_STREAM)
         stream = own;
-    twice<<<1, way == TOO_LARGE ? 2048 : 32, 0, way == IN_DEFAULT_STREAM ? nullptr : stream>>>(y, x);
+    twice<<<1, 32, 0, way == IN_DEFAULT_STREAM ? nullptr : stream>>>(y, x);
     if (way == SYNCHRONIZES)
         cudaDeviceSynchronize();
 }

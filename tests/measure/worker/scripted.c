@@ -129,9 +129,10 @@ static json_t *time_graphs(Script *script, const json_t *request)
     g_usleep(1000 * g_ascii_strtoull(g_getenv("SCRIPT_DELAY_MS") ? g_getenv("SCRIPT_DELAY_MS") : "0", NULL, 10));
     EACH_ITEM (graph, json_object_get(request, "graphs")) {
         json_t *spans = json_array();
-        log_line(graph);
         EACH_ITEM (id, graph) {
             const Part part = json_integer_value(id) == EMPTY_SAMPLE ? (Part){0} : launch(script, id);
+            if (json_integer_value(id) != EMPTY_SAMPLE)
+                log_line(id);
             const double spread = part.mishap == MISHAP_NOISE ? 0.1 : 0.0005;
             const double time_ns = (double)part.time_ns * g_rand_double_range(script->random, 1 - spread, 1 + spread);
             script->damaged |= part.mishap == MISHAP_DAMAGE || part.mishap == MISHAP_DAMAGE_ONCE;
@@ -184,7 +185,7 @@ int main(int argc, char **argv)
     Script script = {.classes = g_array_new(FALSE, FALSE, sizeof(int64_t)),
                      .mark = mmap(NULL, MARK_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, MARK_FD, 0),
                      .random = g_rand_new_with_seed(1)};
-    json_auto_t *start = json_integer(getpid());
+    json_auto_t *start = json_pack("{si}", "started", getpid());
     json_auto_t *first = facts(argc > 1 ? argv[1] : "");
     log_line(start);
     channel_send(CHANNEL_FD, first, NULL);
