@@ -1,5 +1,7 @@
 #include "bench/compile/manifest.h"
 
+#include "bench/compile/workspace.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,11 +105,6 @@ static bool older_than(const char *path, gint64 time_us)
     // Some file systems keep times to a second or two.
     const gint64 seconds = status.st_ctim.tv_sec + (status.st_ctim.tv_nsec ? 0 : 2);
     return seconds * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000 <= time_us;
-}
-
-static gint compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 // Borrows the set's strings. The caller frees the array.

@@ -53,7 +53,7 @@ bool work_file_write(const char *path, const char *text, GError **error)
            fail_to_write(temporary_root(), cause->message, error);
 }
 
-static gint compare_paths(gconstpointer a, gconstpointer b)
+gint compare_paths(gconstpointer a, gconstpointer b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

@@ -27,6 +27,9 @@ bool path_is_plain(const char *path);
 // Fails with EXIT_MACHINE.
 bool work_file_write(const char *path, const char *text, GError **error);
 
+// For sorting an array of strings.
+gint compare_paths(gconstpointer a, gconstpointer b);
+
 // The paths in a folder that end in `suffix`, sorted, as a new array that owns them.
 GPtrArray *folder_list(const char *folder, const char *suffix);
 

@@ -77,25 +77,32 @@ static void find_sizes(Draft *draft)
         draft->sizes[draft->size_count++] = claim_name(draft, "n");
 }
 
+static void append_axes(GString *out, Draft *draft, bool flat, bool one_block)
+{
+    const guint sides = draft->size_count;
+    const bool line = flat && sides == 1;
+    const char *const values[][2] = {{"16", "32"}, {"256", "1024"}, {"1Mi", "16Mi"}};
+    const char *const *chosen = values[line + !one_block];
+    g_string_append(out, "# An axis changes the problem.\naxis ");
+    for (guint i = 0; i < sides; i++)
+        g_string_append_printf(out, "%s%s", i ? ", " : "", draft->sizes[i]);
+    for (size_t k = 0; k < G_N_ELEMENTS(values[0]); k++) {
+        g_string_append_printf(out, "%s%s%s", k ? ", " : " = ", sides > 1 ? "(" : "", chosen[k]);
+        for (guint i = 1; i < sides; i++)
+            g_string_append_printf(out, ", %s%s", chosen[k], i + 1 == sides ? ")" : "");
+    }
+    g_string_append_c(out, '\n');
+    draft->count =
+        line ? g_strdup(draft->sizes[0]) : g_strdup_printf("%s * %s", draft->sizes[0], draft->sizes[MIN(sides, 2) - 1]);
+}
+
 static void append_shape(GString *out, Draft *draft)
 {
     // With data and neither index, it finds its place through a helper or cooperative groups.
     const bool has_data = stretch_has(draft->scan, draft->kernel->parameters, "*", NULL);
     const bool one_block = !body_has(draft, "blockIdx", NULL) && (body_has(draft, "threadIdx", NULL) || !has_data);
     const bool flat = !body_has(draft, "threadIdx", "y") && !body_has(draft, "blockIdx", "y");
-    const guint sides = draft->size_count;
-    const char *small = one_block ? "16" : "256", *large = one_block ? "32" : "1024";
-    g_string_append(out, "# An axis changes the problem.\naxis ");
-    for (guint i = 0; i < sides; i++)
-        g_string_append_printf(out, "%s%s", i ? ", " : "", draft->sizes[i]);
-    if (sides == 1)
-        g_string_append_printf(out, " = %s\n", flat && !one_block ? "1Mi, 16Mi" : "256, 1024");
-    else if (sides == 2)
-        g_string_append_printf(out, " = (%s, %s), (%s, %s)\n", small, small, large, large);
-    else
-        g_string_append_printf(out, " = (%s, %s, %s), (%s, %s, %s)\n", small, small, small, large, large, large);
-    draft->count = sides == 1 && flat ? g_strdup(draft->sizes[0])
-                                      : g_strdup_printf("%s * %s", draft->sizes[0], draft->sizes[MIN(sides, 2) - 1]);
+    append_axes(out, draft, flat, one_block);
     if (one_block)
         return;
 
