@@ -78,8 +78,28 @@ START_TEST(every_suite_of_the_library_builds_in_its_first_variant)
 {
     g_auto(GStrv) suites = files_matching("kernels/*/*.cfg");
     for (size_t i = 0; suites[i]; i++) {
+        if (g_str_has_prefix(suites[i], "kernels/tuning/"))
+            continue;
         g_auto(GStrv) variants = captures_in(suites[i], "^\\[variant (\\w+)\\]");
         assert_builds(suites[i], variants[0]);
+    }
+}
+END_TEST
+
+START_TEST(a_corner_of_each_tuning_space_builds)
+{
+    static const char *const corners[][4] = {
+        {"kernels/tuning/matmul.cfg", "depth=8", "vector_width=4", "loop_unroll_factor_k=2"},
+        {"kernels/tuning/stencil.cfg", "use_shared=1", "adjacent=1", "loop_unroll_factor_x=7"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
+        g_autofree char *path = source_path(corners[i][0]);
+        g_auto(Outcome) built =
+            CUBENCH("build", path, "--arch", "90", "-o", "built.h5", "--force", "--set=block_size_x=32",
+                    "--set=block_size_y=8", "--set=tile_size_x=4", "--set=tile_size_y=4", "--set=min_blocks=1", "--set",
+                    corners[i][1], "--set", corners[i][2], "--set", corners[i][3]);
+        assert_exit(built, 0);
+        assert_contains(built.out, "1 built");
     }
 }
 END_TEST
@@ -89,4 +109,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_root_suite_builds_in_every_variant);
     tcase_add_test(tests, every_suite_in_the_docs_builds_from_the_root_of_the_tree);
     tcase_add_test(tests, every_suite_of_the_library_builds_in_its_first_variant);
+    tcase_add_test(tests, a_corner_of_each_tuning_space_builds);
 }
