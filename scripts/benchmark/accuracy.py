@@ -15,7 +15,10 @@ def main() -> None:
     seconds, _ = run(YARDSTICK / "yardstick.cfg", "accuracy.h5", "--no-report")
     points = points_of("accuracy.h5")
     _, launches = ncu.profile([DURATION, INSTRUCTIONS, READ], REPEATS)
-    theirs = {name: [median(values[i : i + REPEATS]) for i in range(0, len(values), REPEATS)] for name, values in launches.items()}
+    theirs = {
+        name: [median(values[i : i + REPEATS]) for i in range(0, len(values), REPEATS)]
+        for name, values in launches.items()
+    }
     print(f"{sum(point['status'] == 'ok' for point in points)} of {len(points)} points ok, in {seconds:.2f} s")
 
     pairs = [(point["time_us"], ns / 1000 - NCU_OFFSET_US) for point, ns in zip(points, theirs[DURATION], strict=True)]
@@ -30,4 +33,6 @@ def main() -> None:
     equal = sum(ours["instructions"] == truth for ours, truth in zip(metrics, theirs[INSTRUCTIONS], strict=True))
     errors = [abs(ours["dram_read_bytes"] / truth - 1) for ours, truth in zip(metrics, theirs[READ], strict=True)]
     print(f"{equal} instruction counts equal ncu's")
-    print(f"{sum(error <= 0.02 for error in errors)} DRAM reads within 2%; median {median(errors):.2%}, worst {max(errors):.2%}")
+    print(
+        f"{sum(error <= 0.02 for error in errors)} DRAM reads within 2%; median {median(errors):.2%}, worst {max(errors):.2%}"
+    )

@@ -1,7 +1,7 @@
 """The wall time of a compiled sweep, and the spread of its times from run to run."""
 
 from collections.abc import Sequence
-from statistics import mean, median, stdev
+from statistics import fmean, median, stdev
 
 from common import TIMINGS_ONLY, YARDSTICK, points_of, run
 
@@ -10,7 +10,8 @@ RUNS = 10
 
 def median_cv(runs: Sequence[Sequence[float]]) -> float:
     """Each run has a time for each point."""
-    return median(stdev(times) / mean(times) for times in zip(*runs, strict=True))
+    spreads: list[float] = [stdev(times) / fmean(times) for times in zip(*runs, strict=True)]
+    return median(spreads)
 
 
 def main() -> None:
@@ -22,6 +23,6 @@ def main() -> None:
     print(f"160 points: {median(seconds):.3f} s ({min(seconds):.3f} to {max(seconds):.3f}), CV {median_cv(times):.2%}")
     for first in range(0, 160, 32):
         point = runs[0][first]
-        samples = mean(point["samples"] for point in runs[0][first : first + 32])
+        samples = fmean(point["samples"] for point in runs[0][first : first + 32])
         spread = median_cv([each[first : first + 32] for each in times])
         print(f"  {point['bench']} n={point['params']['n']}: CV {spread:.2%}, {samples:.1f} samples")
