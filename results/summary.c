@@ -72,7 +72,8 @@ Throughput summary_throughput(const Run *run, const Point *point)
         .bytes = over_positive(point->bytes, seconds),
         .flops = over_positive(point->flops, seconds),
         .items = over_positive(point->items, seconds),
-        .fits_l2 = device && point->output_bytes > 0 && point->output_bytes <= (double)device->l2_bytes,
+        .fits_l2 =
+            device && point->output_bytes > 0.01 * point->bytes && point->output_bytes <= (double)device->l2_bytes,
     };
     rate.bytes_share = over_positive(rate.bytes, device ? device->peak_bytes : NAN);
     rate.flops_share = over_positive(rate.flops, point->peak_flops);

@@ -23,7 +23,7 @@ bool summary_tied(const Point *point, const Point *best);
 typedef struct {
     double bytes, flops, items;      // A second.
     double bytes_share, flops_share; // Of the device's peak, as fractions.
-    bool fits_l2;                    // Its outputs do, so it may end before they reach memory.
+    bool fits_l2;                    // Its outputs do, and are over 1% of its bytes: they may not reach memory in time.
     bool above_peak;                 // With a cold cache, it moves more bytes a second than the memory can.
 } Throughput;
 

@@ -106,7 +106,7 @@ static bool start_crew(Session *session, GError **error)
     g_auto(GStrv) counters = measurement_counters(&measurement);
     session->crew = crew_start(session->arguments->device, (const char *const *)counters, interrupt_flag(), error);
     if (session->crew)
-        crew_take_turns(session->crew, session->side.run);
+        crew_take_turns(session->crew, session->side.run, suite_file_has_calls(session->side.suite));
     return session->crew;
 }
 

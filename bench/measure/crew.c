@@ -81,9 +81,11 @@ bool crew_device(Crew *crew, Run *run, Device *device, GError **error)
     return true;
 }
 
-void crew_take_turns(Crew *crew, Run *run)
+void crew_take_turns(Crew *crew, Run *run, bool calls)
 {
     Device device = {0};
+    for (guint i = 0; calls && i < crew->workers->len; i++)
+        worker_allow_streams(g_ptr_array_index(crew->workers, i));
     if (crew_device(crew, run, &device, NULL))
         for (guint i = 0; i < crew->workers->len; i++)
             worker_take_turn(g_ptr_array_index(crew->workers, i));

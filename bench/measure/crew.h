@@ -16,8 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crew, crew_free)
 // Waits for the facts of all the GPUs, which have to be of one model, and gives the first's.
 bool crew_device(Crew *crew, Run *run, Device *device, GError **error);
 
-// Takes those GPUs that no other run has, so that their contexts are made meanwhile. Errors wait for crew_device().
-void crew_take_turns(Crew *crew, Run *run);
+// Takes those GPUs that no other run has, so that their contexts are made meanwhile, fit for `calls` if there are to be
+// any. Errors wait for crew_device().
+void crew_take_turns(Crew *crew, Run *run, bool calls);
 
 // Worker; complete once crew_device() has succeeded.
 const GPtrArray *crew_workers(const Crew *crew);

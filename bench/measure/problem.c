@@ -131,6 +131,10 @@ static json_t *ask_to_open(Problem *problem, GError **error)
 
 bool problem_open(Problem *problem, GError **error)
 {
+    g_autoptr(GPtrArray) rivals = problem_in_play(problem);
+    EACH_RIVAL (rival, rivals)
+        if (rival->job->work.build->host)
+            worker_allow_streams(problem->station->worker);
     json_auto_t *answer = ask_to_open(problem, error);
     // What an earlier `setup` allocated and never freed must not make a later problem infeasible.
     if (member_flag(answer, "cramped") && worker_renew(problem->station->worker)) {
@@ -140,7 +144,6 @@ bool problem_open(Problem *problem, GError **error)
     if (!answer)
         return false;
     problem_device(problem)->tick_ns = member_real(answer, "tick_ns");
-    g_autoptr(GPtrArray) rivals = problem_in_play(problem);
     EACH_RIVAL (rival, rivals) {
         const json_t *own = json_array_get(json_object_get(answer, "points"), rival->id);
         if (problem->waiting != STATUS_BUILT && member_text(own, "reason"))

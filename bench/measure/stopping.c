@@ -10,8 +10,10 @@ enum {
     FEWEST_PAIRED_ROUNDS = 6,
 };
 
-// A sample jitters by about this much whatever the kernel, so short kernels would never reach a share of their time.
-#define PRECISION_FLOOR_NS 50.0
+// A sample jitters by this much or more whatever the kernel, so a short kernel would never reach a share of its own
+// time. It is held to that share of the second figure.
+#define JITTER_NS 50.0
+#define LEAST_SCALE_NS 20e3
 
 #define LONG_SAMPLE_NS 200e3
 
@@ -29,7 +31,7 @@ guint samples_wanted(const Stopping *stopping, Standing standing)
     if (standing.count < first)
         return affordable(stopping, standing, FEWEST_SAMPLES, first);
     const Estimate time = standing.time_ns;
-    const double excess = (time.high - time.low) / 2 / MAX(stopping->precision * time.value, PRECISION_FLOOR_NS);
+    const double excess = (time.high - time.low) / 2 / (stopping->precision * MAX(time.value, LEAST_SCALE_NS));
     if (excess <= 1)
         return standing.count;
     // The interval narrows with the root of the count or faster, so this seldom overshoots.
@@ -46,5 +48,5 @@ guint pair_rounds_wanted(const Stopping *stopping, Standing standing, guint roun
 bool is_outrun(guint count, double least_ns, double best_ns)
 {
     const double margin = count == 1 ? 0.25 : count < 4 ? 0.05 : 0.02;
-    return count && least_ns > best_ns * (1 + margin) + 4 * PRECISION_FLOOR_NS;
+    return count && least_ns > best_ns * (1 + margin) + 4 * JITTER_NS;
 }

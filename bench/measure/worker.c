@@ -28,6 +28,7 @@ struct Worker {
     volatile uint64_t *mark;
     uint64_t fault_mark;
     GMutex *lock;
+    bool streams;     // Its kernels may run in several streams at once.
     int turn;         // A socket that is bound to the GPU's name while this run has the GPU; else -1.
     GError *no_start; // Why no process gets as far as its facts.
 
@@ -72,10 +73,15 @@ static bool spawn(Worker *worker, GError **error)
     // What kernels print is no result, so it goes to standard error.
     const int sources[] = {ends[1], worker->mark_fd, STDERR_FILENO};
     const int targets[] = {CHANNEL_FD, MARK_FD, STDOUT_FILENO};
+    // A context with one queue to the GPU, in place of eight, is made in half the time.
+    g_auto(GStrv) environment = g_get_environ();
+    if (!worker->streams)
+        environment = g_environ_setenv(environment, "CUDA_DEVICE_MAX_CONNECTIONS", "1", FALSE);
     g_autoptr(GError) cause = NULL;
-    const bool spawned = g_spawn_async_with_pipes_and_fds(
-        NULL, (const char *const *)worker->argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, -1, -1,
-        sources, targets, G_N_ELEMENTS(sources), &worker->pid, NULL, NULL, NULL, &cause);
+    const bool spawned =
+        g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)worker->argv, (const char *const *)environment,
+                                         G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, -1, -1, -1, sources, targets,
+                                         G_N_ELEMENTS(sources), &worker->pid, NULL, NULL, NULL, &cause);
     close(ends[1]);
     worker->channel = ends[0];
     if (spawned)
@@ -145,6 +151,13 @@ void worker_free(Worker *worker)
     g_hash_table_unref(worker->blobs);
     g_strfreev(worker->argv);
     g_free(worker);
+}
+
+void worker_allow_streams(Worker *worker)
+{
+    if (!worker->streams)
+        end_process(worker);
+    worker->streams = true;
 }
 
 bool worker_renew(Worker *worker)

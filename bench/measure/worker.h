@@ -40,6 +40,9 @@ bool worker_take_turn(Worker *worker);
 // A lock that its caller holds, which it gives up while it waits for the process; or NULL.
 void worker_set_lock(Worker *worker, GMutex *lock);
 
+// Has to come before a `call` is loaded, which may use streams of its own. The first time, it takes a fresh process.
+void worker_allow_streams(Worker *worker);
+
 // Ends the process, so that the next request has a fresh one. Returns false if it was fresh.
 bool worker_renew(Worker *worker);
 

@@ -294,3 +294,13 @@ GArray *suite_file_metrics(const SuiteFile *suite)
 {
     return g_array_copy(suite->metrics);
 }
+
+bool suite_file_has_calls(const SuiteFile *suite)
+{
+    for (guint i = 0; i < suite->benches->len; i++) {
+        const GPtrArray *scopes = ((const Bench *)g_ptr_array_index(suite->benches, i))->scopes;
+        if (scopes->len && ((const Scope *)g_ptr_array_index(scopes, 0))->work.kind == RECIPE_CALL)
+            return true;
+    }
+    return false;
+}

@@ -23,3 +23,6 @@ bool suite_file_needs_native(const SuiteFile *suite, const char *arch);
 
 // Whether a word means something in a suite, so that nothing may take it as a name.
 bool suite_reserves(const char *name);
+
+// Whether some bench times a `call`.
+bool suite_file_has_calls(const SuiteFile *suite);

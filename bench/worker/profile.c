@@ -7,6 +7,9 @@
 // Ranges in one collection, unless a single point has more.
 enum { BATCH_RANGES = 256 };
 
+// The profiler fills L2 with dirty lines during a pass's first range, and one flush does not clear so many.
+enum { FIRST_FLUSHES = 2 };
+
 // Launches some of a request's points, each as a sample would, and notes where their own kernels come.
 typedef struct {
     Replay replay;
@@ -26,9 +29,8 @@ static bool launch_batch(Replay *replay, GError **error)
 {
     Batch *batch = (Batch *)replay;
     Gpu *gpu = batch->problem->gpu;
-    // The profiler fills L2 with dirty lines during a pass's first range, so that one is no flush that counts.
-    gpu_flush(gpu, false, ACTIVITY_OWN, 0);
-    batch->kernels = 1;
+    for (batch->kernels = 0; batch->kernels < FIRST_FLUSHES; batch->kernels++)
+        gpu_flush(gpu, true, ACTIVITY_OWN, 0);
     for (size_t i = 0; i < batch->count; i++) {
         const Rival *rival = rival_in(batch, i);
         const size_t before = gpu->own_launches;
@@ -128,7 +130,7 @@ json_t *profile_count(Problem *problem, Counters *counters, const json_t *reques
     Batch batch = {{launch_batch}, problem, json_object_get(request, "points"), .starts = starts};
     bool counted = true;
     for (; counted && batch.first < json_array_size(batch.points); batch.first += batch.count) {
-        size_t most = 1 + most_ranges(rival_in(&batch, 0));
+        size_t most = FIRST_FLUSHES + most_ranges(rival_in(&batch, 0));
         for (batch.count = 1; batch.first + batch.count < json_array_size(batch.points); batch.count++) {
             const size_t more = most + most_ranges(rival_in(&batch, batch.count));
             if (more > BATCH_RANGES)
