@@ -8,12 +8,20 @@ import sys
 from collections.abc import Callable
 
 import accuracy
+import counters
 import gate
+import kinds
+import offline
 import sweep
 
 PARTS: dict[str, Callable[[], None]] = {
     "accuracy": accuracy.main,
     "sweep": sweep.main,
+    "tenfold": sweep.tenfold,
+    "counters": counters.main,
+    "edit": sweep.edit,
+    "kinds": kinds.main,
+    "offline": offline.main,
     "false-alarms": gate.false_alarms,
     "planted": gate.planted,
     "stored": gate.stored,
