@@ -142,6 +142,7 @@ void point_reset(Point *point)
     point->device = 0;
     point->peak_flops = NAN;
     point->checked = CHECKED_NONE;
+    point->outvoted = false;
     point->timed = TIMED_NONE;
     point->disturbance = NULL;
     point->time_ns = (Estimate){NAN, NAN, NAN};
@@ -208,6 +209,12 @@ GPtrArray *run_problems(const Run *run)
         g_ptr_array_add(rivals, point);
     }
     return problems;
+}
+
+Resources resources_most(Resources a, Resources b)
+{
+    return (Resources){fmax(a.registers, b.registers), fmax(a.spill_bytes, b.spill_bytes),
+                       fmax(a.stack_bytes, b.stack_bytes), fmax(a.shared_bytes, b.shared_bytes)};
 }
 
 bool point_failed(const Point *point)

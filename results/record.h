@@ -175,6 +175,7 @@ typedef struct {
     uint32_t device;   // Index in the run's devices, if it ran.
     double peak_flops; // The GPU's, a second, for its outputs' type.
     Checked checked;
+    bool outvoted; // It is `wrong` only for want of a majority among its rivals; not stored.
     Timed timed;
     const char *disturbance; // Throttling or another process, in words.
     GArray *samples;         // Sample.
@@ -269,6 +270,9 @@ GBytes *run_blob(const Run *run, const char *hash);
 
 // The run's points, grouped into problems: an array of arrays of Point, all in the order of first appearance.
 GPtrArray *run_problems(const Run *run);
+
+// The larger of each figure, or the one that is known.
+Resources resources_most(Resources a, Resources b);
 
 // Whether the point fails a run whatever its rivals do.
 bool point_failed(const Point *point);

@@ -6,6 +6,8 @@
 
 #include <sched.h>
 
+enum { STOP_INTERVAL_US = 50000 };
+
 typedef struct {
     Order order;
     Build *build;
@@ -16,8 +18,8 @@ typedef struct {
 
 struct Batch {
     Run *run;
-    GPtrArray *tasks;       // Task.
-    GHashTable *by_recipe;  // recipe_spell()'s text -> Task.
+    GPtrArray *tasks;       // Task: those that wait.
+    GHashTable *by_recipe;  // recipe_spell()'s text -> Build.
     GHashTable *toolchains; // The programs that were asked for -> Toolchain.
     GString *spelling;
 };
@@ -64,15 +66,15 @@ Build *batch_add(Batch *batch, Recipe *recipe, Purpose purpose)
     if (!recipe)
         return NULL;
     recipe_spell(recipe, purpose, g_string_truncate(batch->spelling, 0));
-    Task *task = g_hash_table_lookup(batch->by_recipe, batch->spelling->str);
-    if (task) {
+    Build *known = g_hash_table_lookup(batch->by_recipe, batch->spelling->str);
+    if (known) {
         recipe_free(recipe);
-        return task->build;
+        return known;
     }
-    task = g_new(Task, 1);
+    Task *task = g_new(Task, 1);
     *task = (Task){.order = order_new(recipe, purpose), .build = run_add_build(batch->run)};
     g_ptr_array_add(batch->tasks, task);
-    g_hash_table_insert(batch->by_recipe, g_strdup(batch->spelling->str), task);
+    g_hash_table_insert(batch->by_recipe, g_strdup(batch->spelling->str), task->build);
     return task->build;
 }
 
@@ -114,15 +116,32 @@ static void work(gpointer data, gpointer shared)
 }
 
 // g_get_num_processors() of older GLibs counts those that a job scheduler withholds.
-static guint processors(void)
+guint compile_jobs(const CompileOptions *options)
 {
     cpu_set_t allowed;
+    if (options->jobs)
+        return options->jobs;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (guint)CPU_COUNT(&allowed) : g_get_num_processors();
 }
 
-static bool compile_missing(Batch *batch, GPtrArray *missing, Cache *cache, guint jobs, Monitor *monitor,
+// NULL once `*stop` is set.
+static Task *next_finished(const Crew *crew, const volatile sig_atomic_t *stop, GError **error)
+{
+    while (!stop || !*stop) {
+        Task *task = g_async_queue_timeout_pop(crew->finished, STOP_INTERVAL_US);
+        if (task)
+            return task;
+    }
+    workspace_halt(crew->workspace);
+    fail_with(error, EXIT_FAILED, "interrupted");
+    return NULL;
+}
+
+static bool compile_missing(Batch *batch, GPtrArray *missing, Cache *cache, const CompileOptions *options,
                             GError **error)
 {
+    const guint jobs = compile_jobs(options);
+    Monitor *monitor = options->monitor;
     g_autoptr(Workspace) workspace = workspace_new(jobs, error);
     if (!workspace)
         return false;
@@ -138,12 +157,12 @@ static bool compile_missing(Batch *batch, GPtrArray *missing, Cache *cache, guin
     for (guint i = 0; sound && i < missing->len; i++)
         g_thread_pool_push(pool, g_ptr_array_index(missing, i), NULL);
     for (guint done = 1; sound && done <= missing->len; done++) {
-        Task *task = g_async_queue_pop(finished);
-        if (task->error) {
+        Task *task = next_finished(&crew, options->stop, error);
+        sound = task && !task->error;
+        if (task && task->error)
             g_propagate_error(error, g_steal_pointer(&task->error));
-            sound = false;
+        if (!sound)
             break;
-        }
         if (task->built.lasting)
             cache_put(cache, task->key, task->built.product, &task->built.inputs);
         product_unpack(task->built.product, &task->order, batch->run, task->build);
@@ -155,7 +174,7 @@ static bool compile_missing(Batch *batch, GPtrArray *missing, Cache *cache, guin
     return sound;
 }
 
-bool batch_compile(Batch *batch, guint jobs, Monitor *monitor, GError **error)
+static bool compile_tasks(Batch *batch, const CompileOptions *options, GError **error)
 {
     workspace_sweep();
     g_autoptr(Cache) cache = cache_open(CACHE_BYTES);
@@ -171,9 +190,16 @@ bool batch_compile(Batch *batch, guint jobs, Monitor *monitor, GError **error)
         else
             g_ptr_array_add(missing, task);
     }
-    if (missing->len && !compile_missing(batch, missing, cache, jobs ? jobs : processors(), monitor, error))
+    if (missing->len && !compile_missing(batch, missing, cache, options, error))
         return false;
     if (cache_trouble(cache))
         run_note(batch->run, "%s", cache_trouble(cache));
     return true;
+}
+
+bool batch_compile(Batch *batch, const CompileOptions *options, GError **error)
+{
+    const bool compiled = !batch->tasks->len || compile_tasks(batch, options, error);
+    g_ptr_array_set_size(batch->tasks, 0);
+    return compiled;
 }

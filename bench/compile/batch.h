@@ -1,8 +1,8 @@
 // A set of recipes, each compiled once, from the cache where it can be.
 #pragma once
 
+#include "bench/compile/compile.h"
 #include "bench/compile/order.h"
-#include "bench/monitor.h"
 
 typedef struct Batch Batch;
 
@@ -14,5 +14,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 // Takes the recipe, and returns the build that batch_compile() will fill. NULL stays NULL.
 Build *batch_add(Batch *batch, Recipe *recipe, Purpose purpose);
 
-// `jobs` is 0 for as many as there are processors; `monitor` may be NULL. False means that the machine lacks something.
-bool batch_compile(Batch *batch, guint jobs, Monitor *monitor, GError **error);
+// Fills the builds that were added since the last call. After a failure the batch can only be freed.
+bool batch_compile(Batch *batch, const CompileOptions *options, GError **error);

@@ -170,10 +170,15 @@ Workspace *workspace_new(guint jobs, GError **error)
     return g_steal_pointer(&workspace);
 }
 
+void workspace_halt(const Workspace *workspace)
+{
+    kill(-workspace->warden, SIGKILL);
+}
+
 void workspace_free(Workspace *workspace)
 {
     if (workspace->warden > 0) {
-        kill(-workspace->warden, SIGKILL);
+        workspace_halt(workspace);
         waitpid(workspace->warden, NULL, 0);
     }
     if (workspace->lifeline >= 0)

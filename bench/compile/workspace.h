@@ -11,6 +11,9 @@ Workspace *workspace_new(guint jobs, GError **error);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
+// Kills the programs that are running.
+void workspace_halt(const Workspace *workspace);
+
 // Removes the folders that killed runs left.
 void workspace_sweep(void);
 

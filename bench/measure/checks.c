@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // About what a flush and two stamps add to a sample.
-#define SAMPLE_OVERHEAD_NS 25e3
+#define SAMPLE_OVERHEAD_NS 45e3
 
 typedef struct {
     Timed path; // TIMED_NONE before timing.
@@ -154,6 +154,8 @@ static bool settle_vote(Problem *problem, GError **error)
     EACH_RIVAL (rival, vote.split)
         if (problem_has_in_play(problem, rival))
             rival_fail(rival, STATUS_WRONG, "%s", no_majority);
+    EACH_RIVAL (rival, voters)
+        rival->point->outvoted = rival->point->status == STATUS_WRONG;
     g_autoptr(GPtrArray) agreed = side_in_play(problem, false);
     vote_label(agreed);
     return true;

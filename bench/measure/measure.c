@@ -119,7 +119,7 @@ bool measure_run(const Measurement *measurement, Crew *crew, GError **error)
 {
     Run *run = measurement->side.run;
     const GPtrArray *workers = crew_workers(crew);
-    g_autoptr(GPtrArray) problems = run_problems(run);
+    g_autoptr(GPtrArray) problems = measurement->problems ? g_ptr_array_ref(measurement->problems) : run_problems(run);
     Queue queue = {.measurement = measurement, .problems = problems};
     g_autofree Lane *lanes = g_new(Lane, workers->len);
     for (guint i = 0; i < workers->len; i++) {

@@ -19,6 +19,8 @@ typedef struct {
     // The words of --metrics, in place of the suite's, or NULL; and those that the gate needs besides.
     const char *const *metrics, *const *gated_metrics;
     Monitor *monitor; // At each call the run is fit to be saved.
+    // Arrays of Point to measure in place of the run's problems, or NULL. Their builds are the run's.
+    GPtrArray *problems;
 } Measurement;
 
 // The counters that a measurement may read, for crew_start(). The caller frees them.

@@ -24,6 +24,9 @@ bool evaluate_point(Evaluation *evaluation);
 
 void evaluation_record(const Evaluation *evaluation, Run *run, Point *point);
 
+// Says that the `where` of that index fails on this GPU, and with what values. The caller frees it.
+char *env_where_reason(Env *env, int index);
+
 // buffers.c
 
 // Fills the job's buffers and the data key, and adds symbols and scratch buffers to `others`. True if those wait for

@@ -127,7 +127,7 @@ static void evaluate_reference(Evaluation *evaluation)
 
 static void check_variant(Env *env)
 {
-    if (!env_switch(env, KEY_LTO))
+    if (!env->scope->settings[KEY_LTO] || !env_switch(env, KEY_LTO))
         return;
     const char *at = env->scope->settings[KEY_LTO]->at;
     if (env_switch(env, KEY_DEBUG))
@@ -177,8 +177,9 @@ static Job *refuse(Run *run, Point *point, Status status, const char *reason)
     return NULL;
 }
 
-static char *where_reason(Env *env, const Line *where)
+char *env_where_reason(Env *env, int index)
 {
+    const Line *where = line_at(env->scope->wheres, (guint)index);
     const Term *term = term_at(where->terms, 0);
     GString *reason = g_string_new(NULL);
     g_string_printf(reason, "%s: 'where = ", where->origin);
@@ -205,7 +206,7 @@ Job *job_new(const SuiteFile *suite, Run *run, Point *point, const Device *devic
         return refuse(run, point, STATUS_BUILD_FAILED, "the stored suite does not have this point");
     const int failing = env_failing_where(&env);
     if (failing >= 0) {
-        g_autofree char *reason = where_reason(&env, line_at(env.scope->wheres, (guint)failing));
+        g_autofree char *reason = env_where_reason(&env, failing);
         return refuse(run, point, STATUS_INFEASIBLE, reason);
     }
     g_auto(Evaluation) evaluation = {.env = &env, .run = run};

@@ -1,29 +1,9 @@
 // Expansion: count the combinations, keep those that `where` allows, and evaluate each as a point.
 #include "bench/suite/evaluation.h"
-#include "bench/suite/space.h"
+#include "bench/suite/planner.h"
 #include "results/error.h"
 
 #include <math.h>
-
-// How many combinations `where` is tried on: few enough to refuse the rest within a second.
-enum { MOST_TRIED = 2000000 };
-
-typedef struct {
-    const Space *space;
-    uint64_t index;
-} Combination;
-
-typedef struct {
-    const SuiteFile *suite;
-    Run *run;
-    Pool *pool;
-    Diagnostics *diagnostics;
-    Env env;
-    Arch native;              // What `native` stands for; its cc is 0 if nothing does.
-    GPtrArray *spaces;        // Space.
-    GArray *kept;             // Combination.
-    GHashTable *file_scalars; // For Evaluation.
-} Planner;
 
 static bool read_native(const char *arch, int64_t native_cc, Arch *native, GError **error)
 {
@@ -70,7 +50,7 @@ static bool make_spaces(const Planner *planner, const Choice *choice, GError **e
            fail_with(error, EXIT_BAD_INPUT, "no selected bench is built in a selected variant; see its 'variants' key");
 }
 
-static bool refuse_size(const Planner *planner, const char *verdict, GError **error)
+bool planner_refuse_size(const Planner *planner, const char *verdict, GError **error)
 {
     const Space *largest = g_ptr_array_index(planner->spaces, 0);
     for (guint i = 1; i < planner->spaces->len; i++) {
@@ -80,7 +60,7 @@ static bool refuse_size(const Planner *planner, const char *verdict, GError **er
     g_autofree char *product = space_product(largest);
     char size[G_ASCII_DTOSTR_BUF_SIZE];
     complain(planner->diagnostics, largest->bench->section->at,
-             "%s: bench '%s' has %s = %s; narrow it, or search it with 'cubench tune'%s", verdict,
+             "%s: bench '%s' has %s = %s; narrow it, or search it with 'cubench tune --budget'%s", verdict,
              largest->bench->section->name, product, g_ascii_formatd(size, sizeof size, "%.15g", largest->size),
              largest->size > MOST_SPACE ? ", whose limit is 1,000,000,000" : "");
     return diagnostics_pass(planner->diagnostics, error);
@@ -99,19 +79,22 @@ static bool check_size(const Planner *planner, GError **error)
         all += space->size;
     }
     if (certain > MOST_POINTS)
-        return refuse_size(planner, too_many_points, error);
+        return planner_refuse_size(planner, too_many_points, error);
     return all <= MOST_TRIED ||
-           refuse_size(planner, "a run has a limit of 100,000 points, and of 2,000,000 before 'where'", error);
+           planner_refuse_size(planner, "a run has a limit of 100,000 points, and of 2,000,000 before 'where'", error);
 }
 
-static bool select_combination(Planner *planner, Combination combination, GError **error)
+bool planner_select(Planner *planner, Combination combination, GError **error)
 {
     Env *env = &planner->env;
     space_select(combination.space, combination.index, env);
     Arch arch = planner->native;
     const Value target = env_setting(env, KEY_ARCH, (Value){.kind = VALUE_WORD, .word = "native"});
+    const NvccLine *inherited = env->scope->settings[KEY_ARCH] ? NULL : env->scope->inherited;
     if (!g_str_equal(target.word, "native"))
         arch_parse(target.word, &arch);
+    else if (inherited && inherited->arches->len > 0)
+        arch = nvcc_line_arch(inherited, arch.cc);
     if (arch.cc == 0)
         return fail_with(error, EXIT_MACHINE,
                          "variant '%s' is built for the GPU at hand, and there is none; name a target, as in --arch 90",
@@ -120,21 +103,21 @@ static bool select_combination(Planner *planner, Combination combination, GError
     return true;
 }
 
-static bool keep_combinations(Planner *planner, const Space *space, GError **error)
+static bool keep_combinations(Planner *planner, const Space *space, GArray *kept, GError **error)
 {
-    const guint before = planner->kept->len;
+    const guint before = kept->len;
     int last_to_fail = 0;
     for (Combination combination = {space, 0}; combination.index < (uint64_t)space->size; combination.index++) {
-        if (!select_combination(planner, combination, error))
+        if (!planner_select(planner, combination, error))
             return false;
         const int failing = env_failing_where(&planner->env);
         last_to_fail = MAX(last_to_fail, failing);
         if (failing < 0)
-            g_array_append_val(planner->kept, combination);
-        if (planner->kept->len > MOST_POINTS)
-            return refuse_size(planner, too_many_points, error);
+            g_array_append_val(kept, combination);
+        if (kept->len > MOST_POINTS)
+            return planner_refuse_size(planner, too_many_points, error);
     }
-    if (planner->kept->len == before)
+    if (kept->len == before)
         complain(planner->diagnostics, line_at(planner->env.scope->wheres, (guint)last_to_fail)->value.start,
                  "this 'where' leaves bench '%s' with no points", space->bench->section->name);
     return true;
@@ -169,13 +152,20 @@ static void read_data_files(const Planner *planner, const Scope *scope)
     }
 }
 
-static void add_point(Planner *planner)
+void planner_read_inputs(const Planner *planner)
+{
+    for (guint i = 0; i < planner->spaces->len; i++) {
+        const Space *space = g_ptr_array_index(planner->spaces, i);
+        space_check_repeats(space, planner->diagnostics);
+        read_data_files(planner, g_ptr_array_index(space->bench->scopes, 0));
+    }
+}
+
+void planner_name_point(const Planner *planner, Point *point)
 {
     Run *run = planner->run;
-    Env *env = &planner->env;
+    const Env *env = &planner->env;
     const Scope *scope = env->scope;
-    env_complete(env, env->arch, NULL);
-    Point *point = run_add_point(run);
     g_autofree char *arch = arch_name(env->arch);
     point->bench = run_text(run, scope->bench->section->name);
     point->family = run_text(run, scope->bench->family->name);
@@ -190,52 +180,67 @@ static void add_point(Planner *planner)
                              list_sort(value) == VALUE_INTEGER ? value_real(value) : NAN, name_at(scope, i)->role};
         g_array_append_val(point->params, param);
     }
-    env->point = point;
-    g_auto(Evaluation) evaluation = {.env = env, .run = run, .file_scalars = planner->file_scalars};
-    if (evaluate_point(&evaluation))
-        evaluation_record(&evaluation, run, point);
 }
 
-static bool expand(Planner *planner, const Selection *selection, GError **error)
+Point *planner_add_point(Planner *planner)
 {
-    const Choice *choice = choice_new(planner->pool, selection, error);
-    if (!choice || !check_names(planner->suite, choice, error) || !make_spaces(planner, choice, error) ||
-        !check_size(planner, error))
-        return false;
-    for (guint i = 0; i < planner->spaces->len; i++)
-        if (!keep_combinations(planner, g_ptr_array_index(planner->spaces, i), error))
-            return false;
-    for (guint i = 0; i < planner->spaces->len; i++) {
-        const Space *space = g_ptr_array_index(planner->spaces, i);
-        space_check_repeats(space, planner->diagnostics);
-        read_data_files(planner, g_ptr_array_index(space->bench->scopes, 0));
-    }
-    for (guint i = 0; i < planner->kept->len; i++) {
-        if (!select_combination(planner, g_array_index(planner->kept, Combination, i), error))
-            return false;
-        add_point(planner);
-    }
-    return diagnostics_pass(planner->diagnostics, error);
+    Env *env = &planner->env;
+    env_complete(env, env->arch, NULL);
+    Point *point = run_add_point(planner->run);
+    planner_name_point(planner, point);
+    env->point = point;
+    g_auto(Evaluation) evaluation = {.env = env, .run = planner->run, .file_scalars = planner->file_scalars};
+    if (evaluate_point(&evaluation))
+        evaluation_record(&evaluation, planner->run, point);
+    return point;
 }
 
-bool plan_expand(const SuiteFile *suite, const Selection *selection, const char *arch, int64_t native_cc, Run *run,
-                 GError **error)
+bool planner_open(Planner *planner, const SuiteFile *suite, const Selection *selection, const char *arch,
+                  int64_t native_cc, Run *run, GError **error)
 {
     run->name = run_text(run, suite->name);
     run->suite_path = run_text(run, suite->document->path);
     run->suite_text = run_text(run, suite->text);
     run->seed = suite->seed;
-    g_autoptr(Pool) pool = pool_new();
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new(suite->document);
-    Planner planner = {.suite = suite,
-                       .run = run,
-                       .pool = pool,
-                       .diagnostics = diagnostics,
-                       .env = {.suite = suite, .diagnostics = diagnostics},
-                       .spaces = pool_list(pool),
-                       .kept = pool_array(pool, sizeof(Combination)),
-                       .file_scalars = pool_table(pool)};
-    const bool expanded = read_native(arch, native_cc, &planner.native, error) && expand(&planner, selection, error);
-    env_release(&planner.env);
-    return expanded;
+    for (guint i = 0; i < suite->notes->len; i++)
+        run_note(run, "%s", (const char *)g_ptr_array_index(suite->notes, i));
+    Pool *pool = pool_new();
+    Diagnostics *diagnostics = diagnostics_new(suite->document);
+    *planner = (Planner){.suite = suite,
+                         .run = run,
+                         .pool = pool,
+                         .diagnostics = diagnostics,
+                         .env = {.suite = suite, .diagnostics = diagnostics},
+                         .spaces = pool_list(pool),
+                         .file_scalars = pool_table(pool)};
+    if (!read_native(arch, native_cc, &planner->native, error))
+        return false;
+    const Choice *choice = choice_new(pool, selection, error);
+    return choice && check_names(suite, choice, error) && make_spaces(planner, choice, error);
+}
+
+void planner_release(Planner *planner)
+{
+    env_release(&planner->env);
+    g_clear_pointer(&planner->diagnostics, diagnostics_free);
+    g_clear_pointer(&planner->pool, pool_free);
+}
+
+bool plan_expand(const SuiteFile *suite, const Selection *selection, const char *arch, int64_t native_cc, Run *run,
+                 GError **error)
+{
+    g_auto(Planner) planner = {0};
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Combination));
+    if (!planner_open(&planner, suite, selection, arch, native_cc, run, error) || !check_size(&planner, error))
+        return false;
+    for (guint i = 0; i < planner.spaces->len; i++)
+        if (!keep_combinations(&planner, g_ptr_array_index(planner.spaces, i), kept, error))
+            return false;
+    planner_read_inputs(&planner);
+    for (guint i = 0; i < kept->len; i++) {
+        if (!planner_select(&planner, g_array_index(kept, Combination, i), error))
+            return false;
+        planner_add_point(&planner);
+    }
+    return diagnostics_pass(planner.diagnostics, error);
 }

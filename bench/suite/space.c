@@ -187,6 +187,22 @@ void space_select(const Space *space, uint64_t index, Env *env)
     }
 }
 
+void space_add_regions(const Space *space, Pool *pool, GArray *regions)
+{
+    for (guint i = 0; i < space->parts->len; i++) {
+        const Part *part = part_at(space, i);
+        Knob *knobs = pool_keep(pool, g_new(Knob, part->sweeps->len + 1));
+        Region region = {space->bench->section->name, part->scope->variant->name, knobs, 0};
+        for (guint k = 0; k < part->sweeps->len; k++) {
+            const Sweep *sweep = sweep_at(part, k);
+            if (sweep->first->role != PARAM_AXIS)
+                knobs[region.knob_count++] = (Knob){sweep->first->text, sweep->list->rows,
+                                                    list_sort(list_value(sweep->list, 0, 0)) == VALUE_INTEGER};
+        }
+        g_array_append_val(regions, region);
+    }
+}
+
 char *space_product(const Space *space)
 {
     const Part *largest = part_at(space, 0);
@@ -209,7 +225,7 @@ static void check_repeats(const Sweep *sweep, Diagnostics *diagnostics)
         return;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (uint64_t row = 0; row < list->rows; row++) {
+    for (uint64_t row = 0; row < MIN(list->rows, MOST_TRIED); row++) {
         append_comparable_row(g_string_truncate(text, 0), list, row);
         if (!g_hash_table_add(seen, g_strdup(text->str))) {
             complain(diagnostics, sweep->first->at, "%s has the value '%s' twice",

@@ -103,7 +103,8 @@ static const struct {
     {BENCH WITH_N "axis n = 1 .. 8\nwhere = n > 4\nwhere = n < 3\nwhere = n\n", "6:9: error: this 'where' leaves"},
     // Limits.
     {BENCH "axis m = 1 .. 1000\ntune n = 1 .. 101\nlaunch = k<<<m, n>>>()\n",
-     "limit of 100,000 points: bench 'b' has m (1000) x n (101) = 101000; narrow it, or search it with 'cubench tune'"},
+     "limit of 100,000 points: bench 'b' has m (1000) x n (101) = 101000; narrow it, or search it with 'cubench tune "
+     "--budget'"},
     {BENCH WITH_N "axis n = 1 .. 200000\nwhere = n > 5\n", "limit of 100,000 points"},
     {BENCH WITH_N "axis n = 1 .. 900000000\nwhere = n < 5\n", "2,000,000 before 'where'"},
     {BENCH WITH_N "axis n = 0 .. 9223372036854775807\n", "limit of 1,000,000,000"},
