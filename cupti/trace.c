@@ -67,11 +67,11 @@ static TracedKernel kernel_of(const KernelRecord *record)
     char *demangled = g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
     return (TracedKernel){
         .name = demangled ? demangled : g_strdup(symbol),
+        .symbol = symbol,
         // A kernel that CUPTI could not time has no start.
         .time_ns = record->start && record->end >= record->start ? (double)(record->end - record->start) : NAN,
         .registers = record->registersPerThread,
         .shared_bytes = record->staticSharedMemory,
-        .threads = (double)record->blockX * record->blockY * record->blockZ,
     };
 }
 

@@ -4,9 +4,10 @@
 #include "cupti/counters.h"
 
 typedef struct {
-    char *name;                              // Demangled.
-    double time_ns;                          // NAN if CUPTI could not time it.
-    double registers, shared_bytes, threads; // Static shared memory; threads in a block.
+    char *name;         // Demangled.
+    const char *symbol; // CUPTI's, which it keeps.
+    double time_ns;     // NAN if CUPTI could not time it.
+    double registers, shared_bytes;
 } TracedKernel;
 
 // Replays once. Returns a new array of TracedKernel, in the order of their launches, which frees their names.

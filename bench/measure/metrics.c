@@ -106,9 +106,25 @@ static void take_metrics(Rival *rival, const json_t *answer)
     }
 }
 
+// The compiler's figures for a call cover all the kernels in its shared object, and none of a library's.
+static Resources launched_resources(const Build *build, const json_t *kernels)
+{
+    Resources most = {NAN, NAN, NAN, NAN};
+    EACH_ITEM (traced, kernels) {
+        Resources own = {member_real(traced, "registers"), NAN, NAN, member_real(traced, "shared_bytes")};
+        for (guint i = 0; i < build->kernels->len; i++)
+            if (!g_strcmp0(g_array_index(build->kernels, Kernel, i).symbol, member_text(traced, "symbol")))
+                own = g_array_index(build->kernels, Kernel, i).resources;
+        most = resources_most(most, own);
+    }
+    return most;
+}
+
 static void take_steps(Rival *rival, const json_t *answer)
 {
     const json_t *kernels = json_object_get(answer, "kernels");
+    if (rival->point->build->host && json_array_size(kernels))
+        rival->point->resources = launched_resources(rival->point->build, kernels);
     double total_ns = 0;
     EACH_ITEM (kernel, kernels)
         total_ns += member_real(kernel, "time_ns");

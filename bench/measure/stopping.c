@@ -13,7 +13,7 @@ enum {
 // A sample jitters by this much or more whatever the kernel, so a short kernel would never reach a share of its own
 // time. It is held to that share of the second figure.
 #define JITTER_NS 50.0
-#define LEAST_SCALE_NS 20e3
+#define LEAST_SCALE_NS 16e3
 
 #define LONG_SAMPLE_NS 200e3
 

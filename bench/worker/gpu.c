@@ -162,14 +162,15 @@ static bool warm_up(Gpu *gpu, GError **error)
 
 bool gpu_open(Gpu *gpu, GError **error)
 {
-    const size_t l2_bytes = (size_t)gpu->properties.l2CacheSize;
+    // Reading L2's size once leaves dirty lines behind: on an H100, writing them back cost kernels up to 6%.
+    gpu->flush_bytes = 2 * (size_t)gpu->properties.l2CacheSize;
     if (!cuda_ok(cudaSetDevice(gpu->index), error) || !cuda_ok(cudaStreamCreate(&gpu->stream), error) ||
         !load_own_kernels(gpu, error) || !map_mark(gpu, error) ||
-        !cuda_ok(cudaMalloc((void **)&gpu->notepad, GPU_NOTEPAD_BYTES + l2_bytes), error) ||
+        !cuda_ok(cudaMalloc((void **)&gpu->notepad, GPU_NOTEPAD_BYTES + gpu->flush_bytes), error) ||
         !cuda_ok(cudaMallocHost((void **)&gpu->notepad_copy, GPU_NOTEPAD_BYTES), error))
         return false;
     gpu->flush = gpu->notepad + GPU_NOTEPAD_BYTES;
-    gpu_set(gpu, gpu->flush, 0, l2_bytes);
+    gpu_set(gpu, gpu->flush, 0, gpu->flush_bytes);
     return warm_up(gpu, error);
 }
 
@@ -186,7 +187,7 @@ static void launch_own(Gpu *gpu, Own kernel, uint64_t work, void *arguments)
 void gpu_flush(Gpu *gpu, bool cold, Activity activity, uint32_t point)
 {
     FlushArguments flush = {gpu->mark_on_gpu, mark_of(++gpu->serial, activity, point), gpu->flush,
-                            cold ? (uint64_t)gpu->properties.l2CacheSize : 0};
+                            cold ? gpu->flush_bytes : 0};
     launch_own(gpu, OWN_FLUSH, flush.bytes, &flush);
 }
 

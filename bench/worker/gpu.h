@@ -39,6 +39,7 @@ typedef struct {
     cudaKernel_t kernels[OWN_COUNT];
     size_t own_launches;
     unsigned char *flush;
+    size_t flush_bytes;
     // Where kernels leave small results, and its copy on the host.
     unsigned char *notepad, *notepad_copy;
     volatile uint64_t *mark, *mark_on_gpu;

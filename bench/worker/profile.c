@@ -7,9 +7,6 @@
 // Ranges in one collection, unless a single point has more.
 enum { BATCH_RANGES = 256 };
 
-// The profiler fills L2 with dirty lines during a pass's first range, and one flush does not clear so many.
-enum { FIRST_FLUSHES = 2 };
-
 // Launches some of a request's points, each as a sample would, and notes where their own kernels come.
 typedef struct {
     Replay replay;
@@ -29,8 +26,9 @@ static bool launch_batch(Replay *replay, GError **error)
 {
     Batch *batch = (Batch *)replay;
     Gpu *gpu = batch->problem->gpu;
-    for (batch->kernels = 0; batch->kernels < FIRST_FLUSHES; batch->kernels++)
-        gpu_flush(gpu, true, ACTIVITY_OWN, 0);
+    // The profiler fills L2 with dirty lines during a pass's first range, so that must not be a point's own flush.
+    gpu_flush(gpu, true, ACTIVITY_OWN, 0);
+    batch->kernels = 1;
     for (size_t i = 0; i < batch->count; i++) {
         const Rival *rival = rival_in(batch, i);
         const size_t before = gpu->own_launches;
@@ -52,8 +50,10 @@ static json_t *kernels_of(const GArray *traced)
         if (g_str_has_prefix(kernel->name, OWN_PREFIX "flush"))
             json_array_clear(kernels);
         else
-            json_array_append_new(
-                kernels, json_pack("{so so*}", "name", json_text(kernel->name), "time_ns", json_real(kernel->time_ns)));
+            json_array_append_new(kernels,
+                                  json_pack("{so so so* sf sf}", "name", json_text(kernel->name), "symbol",
+                                            json_text(kernel->symbol), "time_ns", json_real(kernel->time_ns),
+                                            "registers", kernel->registers, "shared_bytes", kernel->shared_bytes));
     }
     return kernels;
 }
@@ -128,9 +128,9 @@ json_t *profile_count(Problem *problem, Counters *counters, const json_t *reques
     json_auto_t *answers = json_array();
     size_t starts[BATCH_RANGES];
     Batch batch = {{launch_batch}, problem, json_object_get(request, "points"), .starts = starts};
-    bool counted = true;
+    bool counted = json_array_size(batch.points) || count_batch(&batch, counters, 1, answers, error);
     for (; counted && batch.first < json_array_size(batch.points); batch.first += batch.count) {
-        size_t most = FIRST_FLUSHES + most_ranges(rival_in(&batch, 0));
+        size_t most = 1 + most_ranges(rival_in(&batch, 0));
         for (batch.count = 1; batch.first + batch.count < json_array_size(batch.points); batch.count++) {
             const size_t more = most + most_ranges(rival_in(&batch, batch.count));
             if (more > BATCH_RANGES)

@@ -25,6 +25,8 @@ START_TEST(times_and_counters_are_the_known_ones)
     ck_assert_double_eq(metric(triad, "sm__ctas_launched.sum"), n / 256);
     // With a cold cache, both inputs come from memory.
     ck_assert_double_eq_tol(metric(triad, "dram_read_bytes") / (2 * n * sizeof(float)), 1, 0.03);
+    // Restoring an `inout` buffer leaves none of it in L2.
+    ck_assert_double_eq_tol(metric(point_named(run, "scale default"), "dram_read_bytes") / (4 << 20), 1, 0.01);
     ck_assert_double_eq_tol(metric(triad, "active_lanes"), 32, 2);
     ck_assert_double_gt(metric(triad, "power"), 5);
     ck_assert_double_eq_tol(metric(triad, "energy") / metric(triad, "power") / (triad->time_ns.value / 1e9), 1, 0.3);

@@ -47,6 +47,7 @@ START_TEST(calls_are_timed_only_if_the_stamps_enclose_them)
     ck_assert_int_eq(point_named(run, "mixed.launch default")->timed, TIMED_STREAM);
     ck_assert_double_ge(time_of(run, "ways default way=1"), 0.9 * captured->time_ns.value);
     ck_assert_uint_eq(captured->steps->len, 1);
+    ck_assert_double_eq(captured->resources.shared_bytes, 0);
     ck_assert_ptr_nonnull(point_metric(captured, "instructions"));
 
     const char *const pipelines[] = {"pipeline default cache=cold", "pipeline default cache=warm"};

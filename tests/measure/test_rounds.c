@@ -54,7 +54,7 @@ END_TEST
 START_TEST(a_very_short_kernel_stops_at_the_floor)
 {
     const Stopping stopping = {.precision = 0.005, .max_time_s = 2};
-    ck_assert_uint_eq(samples_wanted(&stopping, (Standing){100, {10, -80, 100}, 25e3}), 100);
+    ck_assert_uint_eq(samples_wanted(&stopping, (Standing){100, {10, -60, 80}, 25e3}), 100);
     ck_assert_uint_gt(samples_wanted(&stopping, (Standing){100, {10, -100, 120}, 25e3}), 100);
 }
 END_TEST

@@ -10,6 +10,14 @@ __global__ void twice(float *y, const float *x)
     y[threadIdx.x] = 2 * x[threadIdx.x];
 }
 
+// Never launched, so its shared memory is no part of any call.
+__global__ void idle(float *y)
+{
+    __shared__ volatile float staged[1024];
+    staged[threadIdx.x] = *y;
+    *y = staged[1];
+}
+
 enum { IN_STREAM, IN_DEFAULT_STREAM, SYNCHRONIZES, IN_OWN_STREAM, HALF_IN_OWN_STREAM, THROWS, DIES, TOO_LARGE };
 
 void launch(int way, float *y, const float *x, cudaStream_t stream, cudaStream_t own)
