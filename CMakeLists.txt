@@ -17,7 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
-foreach(folder results bench/expr bench/suite bench/compile bench/init bench/protocol bench/measure cupti bench/worker bench/cli)
+foreach(folder results bench/expr bench/suite bench/compile bench/init bench/project bench/protocol bench/measure cupti bench/worker bench/cli)
     add_subdirectory(${folder})
 endforeach()
 
@@ -27,6 +27,7 @@ else()
     # Another project names only cubench::cubench, which cannot measure without its worker.
     add_executable(cubench::cubench ALIAS cubench)
     add_dependencies(cubench cubench-worker)
+    include(cmake/AddSuite.cmake)
 endif()
 
 if(CUBENCH_TESTS)

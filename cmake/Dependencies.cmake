@@ -29,7 +29,7 @@ cubench_dependency(glib CUBENCH_GLIB)
 pkg_check_modules(CUBENCH_JANSSON REQUIRED jansson)
 cubench_dependency(jansson CUBENCH_JANSSON)
 
-pkg_check_modules(CUBENCH_HDF5 REQUIRED hdf5>=1.10)
+pkg_check_modules(CUBENCH_HDF5 REQUIRED hdf5>=1.10.7)
 cubench_dependency(hdf5 CUBENCH_HDF5 sz aec z)
 
 if(CUBENCH_TESTS)

@@ -1,8 +1,9 @@
 include(GNUInstallDirs)
 
-# cubench finds its worker in ../libexec/cubench, so these two folders are fixed.
+# cubench finds its worker in ../libexec/cubench, so that folder and bin are fixed.
 set(worker_folder libexec/cubench)
-install(TARGETS cubench DESTINATION bin)
+set(package_folder share/cmake/cubench)
+install(TARGETS cubench EXPORT cubench-targets DESTINATION bin)
 install(TARGETS cubench-worker DESTINATION ${worker_folder})
 
 # Both have their final run path from the start: one that CMake rewrites later ends in an empty entry, which makes the
@@ -30,6 +31,13 @@ install(DIRECTORY kernels DESTINATION ${CMAKE_INSTALL_DATADIR}/cubench PATTERN r
 file(GLOB pages CONFIGURE_DEPENDS *.md)
 install(FILES LICENSE ${pages} DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/cubench-config-version.cmake"
+                                 COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(EXPORT cubench-targets NAMESPACE cubench:: DESTINATION ${package_folder})
+install(FILES cmake/cubench-config.cmake cmake/AddSuite.cmake
+              "${PROJECT_BINARY_DIR}/package/cubench-config-version.cmake" DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")

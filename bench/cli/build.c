@@ -3,10 +3,11 @@
 #include "bench/cli/output.h"
 #include "bench/cli/prepare.h"
 #include "bench/cli/table.h"
+#include "bench/project/editor.h"
 
 static ExitCode execute(const Arguments *arguments, GError **error)
 {
-    g_autoptr(SuiteFile) suite = suite_file_load(suite_operand(arguments), error);
+    g_autoptr(SuiteFile) suite = suite_file_load_in(suite_operand(arguments), &arguments->project, error);
     g_autoptr(Run) run = run_new();
     g_autoptr(Crew) crew = NULL;
     int64_t native_cc = 0;
@@ -23,11 +24,13 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     g_autoptr(GitQuery) git = git_query_start(suite_operand(arguments));
     g_auto(Output) output = {0};
     prepare_provenance(arguments, run);
-    if (!output_claim(&output, arguments, run, suite_file_name(suite), error) ||
+    if ((arguments->write_commands && !editor_databases_check(run, arguments->write_commands, error)) ||
+        !output_claim(&output, arguments, run, suite_file_name(suite), error) ||
         !prepare_code(suite, arguments, native_cc, &output.monitor, run, error))
         return EXIT_BAD_INPUT;
     git_query_finish(git, run);
-    if (!output_save(&output, error))
+    if (!output_save(&output, error) ||
+        (arguments->write_commands && !editor_databases_write(suite, run, arguments->write_commands, error)))
         return EXIT_MACHINE;
 
     table_print(run, arguments->verbose, stdout);
@@ -43,7 +46,8 @@ const Command build_command = {
     .summary = "Compile every point, and store its code, registers, spills and shared memory",
     .most_files = 1,
     .options = (const OptionId[]){OPTION_OUTPUT, OPTION_FORCE, OPTION_ARCH, OPTION_BENCH, OPTION_VARIANT, OPTION_SET,
-                                  OPTION_DEVICE, OPTION_JOBS, OPTION_DRY_RUN, OPTION_QUIET, OPTION_VERBOSE, OPTION_END},
+                                  OPTION_DEVICE, OPTION_JOBS, OPTION_DRY_RUN, OPTION_QUIET, OPTION_VERBOSE,
+                                  OPTION_COMPILE_COMMANDS, OPTION_CMAKE_TARGET, OPTION_WRITE_COMMANDS, OPTION_END},
     .execute = execute,
     .details =
         "With --arch it needs no GPU. 'cubench run' measures the file later, on a machine that needs no nvcc, and "

@@ -34,6 +34,13 @@ typedef enum {
     OPTION_SERIES,
     OPTION_CHART,
     OPTION_KEEP,
+    OPTION_COMPILE_COMMANDS,
+    OPTION_CMAKE_TARGET,
+    OPTION_WRITE_COMMANDS,
+    OPTION_CMAKE,
+    OPTION_TOOL,
+    OPTION_PRINT,
+    OPTION_SASS,
     OPTION_COUNT,
 } OptionId;
 
@@ -42,7 +49,13 @@ typedef struct {
     const char *command_line; // Quoted for a shell.
     GStrv files;              // Never NULL.
     char *output, *arch, *metrics, *format, *against, *junit, *x, *y, *series, *chart, *keep, *device, *resume;
+    char *tool;
+    GStrv passed_on; // What follows "--", for a command that `passes_on`.
+    gboolean print, sass;
     Selection selection;
+    Project project;
+    char *write_commands;
+    gboolean cmake;
     GateOptions gate;
     int jobs;
     gboolean force, no_report, dry_run, quiet, verbose, samples, measure_all;
@@ -53,6 +66,7 @@ typedef struct {
     const char *operands; // For the usage line: "[FILE.h5]".
     const char *summary;  // One line.
     guint least_files, most_files;
+    bool passes_on; // What follows "--" is for another program, and no operand.
     const OptionId *options; // Ends with OPTION_END.
     // Returns the exit code. If it sets `error`, main prints that and exits with the error's code.
     ExitCode (*execute)(const Arguments *arguments, GError **error);

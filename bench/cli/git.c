@@ -1,6 +1,7 @@
 #include "bench/cli/git.h"
 
 #include "bench/compile/workspace.h"
+#include "bench/suite/nvcc_line.h"
 #include "results/error.h"
 
 #include <stdio.h>
@@ -160,9 +161,10 @@ static bool fill_tree(GitTree *tree, const char *suite_path, const char *ref, GE
     g_autofree char *scratch = g_dir_make_tmp("cubench-git-XXXXXX", error);
     if (!scratch)
         return false;
-    tree->folder = g_canonicalize_filename(scratch, NULL);
+    tree->folder = real_path_from(".", scratch);
     g_autofree char *index = g_build_filename(tree->folder, "index", NULL);
-    g_autofree char *target = g_build_filename(tree->folder, "tree", NULL);
+    const char *target = tree->copy = g_build_filename(tree->folder, "tree", NULL);
+    tree->checkout = g_strdup(top);
     g_autofree char *name = g_path_get_basename(suite_path);
     tree->suite_path = g_build_filename(target, prefix, name, NULL);
     return lay_out((Place){top, index}, tree->commit, target, error) &&
@@ -184,6 +186,8 @@ void git_tree_free(GitTree *tree)
         folder_remove(tree->folder);
     g_free(tree->commit);
     g_free(tree->suite_path);
+    g_free(tree->copy);
+    g_free(tree->checkout);
     g_free(tree->folder);
     g_free(tree);
 }

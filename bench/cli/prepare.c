@@ -29,17 +29,37 @@ bool prepare_check_metrics(const SuiteFile *suite, GError **error)
     return true;
 }
 
+bool prepare_metric_words(const Arguments *arguments, GStrv *words, GError **error)
+{
+    *words = arguments->metrics ? g_strsplit(arguments->metrics, ",", -1) : NULL;
+    for (char **word = *words; word && *word; word++)
+        if (!metric_word_check(g_strstrip(*word), error))
+            return false;
+    return true;
+}
+
+Crew *prepare_crew(const Arguments *arguments, const Measurement *measurement, GError **error)
+{
+    g_auto(GStrv) counters = measurement_counters(measurement);
+    Crew *crew = crew_start(arguments->device, (const char *const *)counters, interrupt_flag(), error);
+    if (crew)
+        crew_take_turns(crew, measurement->side.run, suite_file_has_calls(measurement->side.suite));
+    return crew;
+}
+
 bool prepare_plan(const SuiteFile *suite, const Arguments *arguments, Crew **crew, Run *run, int64_t *native_cc,
                   GError **error)
 {
     g_autoptr(GError) no_gpu = NULL;
     Device device = {0};
-    if (suite_file_needs_native(suite, arguments->arch)) {
+    if (suite_file_wants_native(suite, arguments->arch)) {
         if (!*crew)
             *crew = crew_start(arguments->device, NULL, interrupt_flag(), &no_gpu);
         if (*crew)
             crew_device(*crew, run, &device, &no_gpu);
     }
+    if (!suite_file_needs_native(suite, arguments->arch) && g_error_matches(no_gpu, CUBENCH_ERROR, EXIT_MACHINE))
+        g_clear_error(&no_gpu);
     *native_cc = device.cc;
     if (!plan_expand(suite, &arguments->selection, arguments->arch, no_gpu ? STAND_IN_CC : device.cc, run, error))
         return false;

@@ -52,8 +52,12 @@ bool loaded_read(const char *path, Loaded *loaded, GError **error)
 
 bool replay_load(const char *path, const Arguments *arguments, Loaded *loaded, GError **error)
 {
-    if (arguments->arch)
-        return fail_with(error, EXIT_BAD_INPUT, "'%s' is compiled already; give --arch to 'cubench build'", path);
+    const char *option = arguments->arch               ? "--arch"
+                         : arguments->project.commands ? "--compile-commands"
+                         : arguments->project.target   ? "--cmake-target"
+                                                       : NULL;
+    if (option)
+        return fail_with(error, EXIT_BAD_INPUT, "'%s' is compiled already; give %s to 'cubench build'", path, option);
     if (!loaded_read(path, loaded, error) || !plan_narrow(loaded->run, &arguments->selection, true, error))
         return false;
     Run *run = loaded->run;
@@ -93,7 +97,8 @@ bool baseline_build(const Arguments *arguments, const Run *run, int64_t cc, Moni
     const Selection values = {.sets = arguments->selection.sets};
     base->run = run_new();
     base->run->git_commit = run_text(base->run, tree->commit);
-    base->suite = suite_file_load(tree->suite_path, error);
+    const Project project = {arguments->project.commands, arguments->project.target, tree->copy, tree->checkout};
+    base->suite = suite_file_load_in(tree->suite_path, &project, error);
     if (base->suite && plan_expand(base->suite, &values, arguments->arch, cc, base->run, error) &&
         plan_narrow(base->run, &arguments->selection, false, error) &&
         prepare_code(base->suite, arguments, cc, monitor, base->run, error))

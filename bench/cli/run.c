@@ -36,13 +36,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_release)
 
 static Measurement measurement_of(Session *session)
 {
-    return (Measurement){{session->side.run, session->side.suite},
-                         {session->base.run, session->base.suite},
-                         session->arguments->measure_all,
-                         false,
-                         (const char *const *)session->metrics,
-                         (const char *const *)session->gated_metrics,
-                         &session->output.monitor};
+    return (Measurement){.side = {session->side.run, session->side.suite},
+                         .base = {session->base.run, session->base.suite},
+                         .measure_all = session->arguments->measure_all,
+                         .metrics = (const char *const *)session->metrics,
+                         .gated_metrics = (const char *const *)session->gated_metrics,
+                         .monitor = &session->output.monitor};
 }
 
 // A script that passes these believes that it is gating.
@@ -66,11 +65,8 @@ static bool check_gate_options(const Arguments *arguments, GError **error)
 static bool check_metrics(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
-    if (arguments->metrics)
-        session->metrics = g_strsplit(*arguments->metrics ? arguments->metrics : " ", ",", -1);
-    for (char **word = session->metrics; word && *word; word++)
-        if (!metric_word_check(g_strstrip(*word), error))
-            return false;
+    if (!prepare_metric_words(arguments, &session->metrics, error))
+        return false;
     session->gated_metrics = gate_metric_names(&arguments->gate);
     for (char **word = session->gated_metrics; *word; word++)
         if (!metric_word_check(*word, error))
@@ -91,7 +87,7 @@ static bool load(Session *session, GError **error)
     if (resumes_alone)
         loaded_move(&session->side, &session->earlier);
     else if (!session->stored)
-        session->side = (Loaded){run_new(), suite_file_load(path, error)};
+        session->side = (Loaded){run_new(), suite_file_load_in(path, &arguments->project, error)};
     else if (!replay_load(path, arguments, &session->side, error))
         return false;
     return session->side.suite && check_metrics(session, error) &&
@@ -99,14 +95,10 @@ static bool load(Session *session, GError **error)
             baseline_load(arguments, &session->base, error));
 }
 
-// The workers make their contexts, and prepare the counters, while nvcc runs.
 static bool start_crew(Session *session, GError **error)
 {
     const Measurement measurement = measurement_of(session);
-    g_auto(GStrv) counters = measurement_counters(&measurement);
-    session->crew = crew_start(session->arguments->device, (const char *const *)counters, interrupt_flag(), error);
-    if (session->crew)
-        crew_take_turns(session->crew, session->side.run, suite_file_has_calls(session->side.suite));
+    session->crew = prepare_crew(session->arguments, &measurement, error);
     return session->crew;
 }
 
@@ -220,12 +212,18 @@ const Command run_command = {
     .operands = "[SUITE.cfg | FILE.h5]",
     .summary = "Compile, check and time every point, read its counters, and store the results",
     .most_files = 1,
-    .options =
-        (const OptionId[]){OPTION_OUTPUT,      OPTION_FORCE,     OPTION_ARCH,   OPTION_BENCH,       OPTION_VARIANT,
-                           OPTION_SET,         OPTION_METRICS,   OPTION_DEVICE, OPTION_RESUME,      OPTION_JOBS,
-                           OPTION_NO_REPORT,   OPTION_DRY_RUN,   OPTION_QUIET,  OPTION_VERBOSE,     OPTION_AGAINST,
-                           OPTION_MEASURE_ALL, OPTION_THRESHOLD, OPTION_ACCEPT, OPTION_GATE_METRIC, OPTION_FORMAT,
-                           OPTION_JUNIT,       OPTION_END},
+    .options = (const OptionId[]){OPTION_OUTPUT,       OPTION_FORCE,
+                                  OPTION_ARCH,         OPTION_BENCH,
+                                  OPTION_VARIANT,      OPTION_SET,
+                                  OPTION_METRICS,      OPTION_DEVICE,
+                                  OPTION_RESUME,       OPTION_JOBS,
+                                  OPTION_NO_REPORT,    OPTION_DRY_RUN,
+                                  OPTION_QUIET,        OPTION_VERBOSE,
+                                  OPTION_AGAINST,      OPTION_MEASURE_ALL,
+                                  OPTION_THRESHOLD,    OPTION_ACCEPT,
+                                  OPTION_GATE_METRIC,  OPTION_FORMAT,
+                                  OPTION_JUNIT,        OPTION_COMPILE_COMMANDS,
+                                  OPTION_CMAKE_TARGET, OPTION_END},
     .execute = execute,
     .details =
         "The suite is suite.cfg unless another is named. Given a results file, it measures the code in that file "

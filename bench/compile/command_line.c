@@ -67,7 +67,7 @@ static void add_taken(GStrvBuilder *argv, char *word)
     g_free(word);
 }
 
-static void add_option(GString *file, const char *option, const char *path)
+void options_file_add(GString *file, const char *option, const char *path)
 {
     g_autoptr(GString) word = g_string_new(path);
     g_string_replace(word, "\\", "\\\\", 0);
@@ -96,7 +96,7 @@ static int odd_path_flag(const Order *order, guint *index, const char **path)
 static void hide_folder(GString *file, const char *folder)
 {
     g_autofree char *map = g_strconcat(folder, "/=", NULL);
-    add_option(file, "-fmacro-prefix-map=", map);
+    options_file_add(file, "-fmacro-prefix-map=", map);
 }
 
 bool command_files_write(const Site *site, GError **error)
@@ -111,7 +111,7 @@ bool command_files_write(const Site *site, GError **error)
     for (guint i = 0; i < recipe->includes->len; i++) {
         hide_folder(compile, recipe->includes->pdata[i]);
         if (!path_is_plain(recipe->includes->pdata[i]))
-            add_option(compile, "-I", recipe->includes->pdata[i]);
+            options_file_add(compile, "-I", recipe->includes->pdata[i]);
     }
     for (guint i = 0; i < recipe->sources->len; i++) {
         g_autofree char *folder = g_path_get_dirname(recipe->sources->pdata[i]);
@@ -122,13 +122,13 @@ bool command_files_write(const Site *site, GError **error)
         const char *path = NULL;
         const int row = odd_path_flag(order, &i, &path);
         if (row >= 0)
-            add_option(path_flags[row].links ? link : compile, path_flags[row].host_name, path);
+            options_file_add(path_flags[row].links ? link : compile, path_flags[row].host_name, path);
     }
     g_autoptr(GPtrArray) folders = order_paths(order, library_folder_flags);
     for (char **folder = order->toolchain->library_folders; *folder; folder++)
         g_ptr_array_add(folders, g_canonicalize_filename(*folder, "/"));
     for (guint i = 0; i < folders->len; i++)
-        add_option(link, "-Xlinker -rpath=", folders->pdata[i]);
+        options_file_add(link, "-Xlinker -rpath=", folders->pdata[i]);
 
     g_autofree char *compile_path = g_strdup_printf(COMPILE_FILE, site->folder);
     g_autofree char *link_path = g_strdup_printf(LINK_FILE, site->folder);

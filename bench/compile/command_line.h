@@ -24,6 +24,9 @@ typedef struct {
 // Writes the files of options that the command lines name. They take paths to the host compiler past nvcc.
 bool command_files_write(const Site *site, GError **error);
 
+// Adds a line to a file of options: `option` as it is, and then `path` in quotes.
+void options_file_add(GString *file, const char *option, const char *path);
+
 // `inputs` ends with NULL. Intermediate files are kept in the site's folder. The caller frees the result.
 GStrv command_line(const Site *site, BuildStep step, const char *const *inputs, const char *output);
 

@@ -123,7 +123,11 @@ static void add_environment_flags(Order *order, const char *variable)
 
 Order order_new(Recipe *recipe, Purpose purpose)
 {
-    Order order = {recipe, purpose, g_array_new(FALSE, FALSE, sizeof(Flag)), recipe->host_compiler, NULL};
+    Order order = {.recipe = recipe,
+                   .purpose = purpose,
+                   .flags = g_array_new(FALSE, FALSE, sizeof(Flag)),
+                   .host_compiler = recipe->host_compiler,
+                   .host_origin = recipe->host_compiler ? recipe->origins.host_compiler : NULL};
     add_environment_flags(&order, "NVCC_PREPEND_FLAGS");
     g_array_append_vals(order.flags, recipe->flags->data, recipe->flags->len);
     add_environment_flags(&order, "NVCC_APPEND_FLAGS");
@@ -138,6 +142,7 @@ Order order_new(Recipe *recipe, Purpose purpose)
         if (!recipe->host_compiler || !g_str_has_prefix(g_array_index(order.flags, Flag, i).origin, "NVCC_")) {
             g_autofree char *path = strchr(host, '/') ? g_canonicalize_filename(host, recipe->folder) : g_strdup(host);
             order.host_compiler = g_string_chunk_insert(recipe->texts, path);
+            order.host_origin = g_array_index(order.flags, Flag, i).origin;
         }
         g_array_remove_range(order.flags, i, last - i + 1);
     }
@@ -187,19 +192,36 @@ static void add_flag(Run *run, Build *build, const char *text, const char *origi
     g_array_append_val(build->flags, flag);
 }
 
+// "separable = on, from suite.cfg:4"
+static const char *traced(Run *run, const char *setting, const char *origin)
+{
+    return origin ? run_printf(run, "%s, from %s", setting, origin) : setting;
+}
+
 static void describe_settings(const Order *order, Run *run, Build *build)
 {
     const Recipe *recipe = order->recipe;
+    const Origins *origins = &recipe->origins;
     g_autofree char *gencode = arch_gencode(recipe->arch);
-    add_flag(run, build, gencode, run_printf(run, "arch = %s", build->arch));
+    add_flag(run, build, gencode, traced(run, run_printf(run, "arch = %s", build->arch), origins->arch));
     if (order->toolchain->host_is_chosen)
-        add_flag(run, build, run_printf(run, "-ccbin=%s", order->toolchain->host), "the host compiler");
+        add_flag(run, build, run_printf(run, "-ccbin=%s", order->toolchain->host),
+                 traced(run, "the host compiler", order->host_origin ? order->host_origin : toolchain_host_variable()));
+    const char *lto = traced(run, "lto = on", origins->lto);
     if (recipe->separable || recipe->lto)
-        add_flag(run, build, "-rdc=true", recipe->lto ? "lto = on" : "separable = on");
+        add_flag(run, build, "-rdc=true", recipe->lto ? lto : traced(run, "separable = on", origins->separable));
     if (recipe->lto)
-        add_flag(run, build, "-dlto", "lto = on");
+        add_flag(run, build, "-dlto", lto);
     if (recipe->debug)
-        add_flag(run, build, "-G", "debug = on");
+        add_flag(run, build, "-G", traced(run, "debug = on", origins->debug));
+}
+
+static void describe_words(const Recipe *recipe, const GPtrArray *words, const char *option, const char *key, Run *run,
+                           Build *build)
+{
+    for (guint i = 0; i < words->len; i++)
+        add_flag(run, build, run_printf(run, "%s%s", option, (const char *)words->pdata[i]),
+                 traced(run, key, g_hash_table_lookup(recipe->origins.words, words->pdata[i])));
 }
 
 void order_describe(const Order *order, Run *run, Build *build)
@@ -209,8 +231,7 @@ void order_describe(const Order *order, Run *run, Build *build)
     build->arch = run_text(run, arch);
     build->compiler = run_printf(run, "nvcc %s, %s", order->toolchain->nvcc_version, order->toolchain->host_version);
     describe_settings(order, run, build);
-    for (guint i = 0; i < recipe->includes->len; i++)
-        add_flag(run, build, run_printf(run, "-I%s", (const char *)recipe->includes->pdata[i]), "include");
+    describe_words(recipe, recipe->includes, "-I", "include", run, build);
     for (guint i = 0; i < order->flags->len; i++)
         add_flag(run, build, g_array_index(order->flags, Flag, i).text, g_array_index(order->flags, Flag, i).origin);
     for (size_t i = 0; i < 2; i++)
@@ -219,15 +240,14 @@ void order_describe(const Order *order, Run *run, Build *build)
     for (guint i = 0; i < recipe->defines->len; i++) {
         const Definition *define = &g_array_index(recipe->defines, Definition, i);
         add_flag(run, build, run_printf(run, "-D%s=%s", define->name, define->value),
-                 run_printf(run, "define %s", define->name));
+                 traced(run, run_printf(run, "define %s", define->name), define->origin));
     }
     for (guint i = 0; i < recipe->constants->len; i++) {
         const Definition *constant = &g_array_index(recipe->constants, Definition, i);
         add_flag(run, build, run_printf(run, "constexpr auto %s = %s;", constant->name, constant->value),
-                 run_printf(run, "const %s", constant->name));
+                 traced(run, run_printf(run, "const %s", constant->name), constant->origin));
     }
-    for (guint i = 0; i < recipe->libraries->len; i++)
-        add_flag(run, build, run_printf(run, "-l%s", (const char *)recipe->libraries->pdata[i]), "libraries");
+    describe_words(recipe, recipe->libraries, "-l", "libraries", run, build);
     for (guint i = 0; i < recipe->bindings->len; i++)
         if (binding_is_slot(&g_array_index(recipe->bindings, Binding, i)))
             g_ptr_array_add(build->slots, (char *)run_text(run, g_array_index(recipe->bindings, Binding, i).name));

@@ -11,6 +11,7 @@ typedef struct {
     Purpose purpose;
     GArray *flags;              // Flag: the recipe's, between those of nvcc's environment variables.
     const char *host_compiler;  // What the flags or the recipe choose, or NULL.
+    const char *host_origin;    // Where they do.
     const Toolchain *toolchain; // For the caller to set.
 } Order;
 

@@ -11,7 +11,9 @@
 
 #define FACTS_FORMAT "(^ay^ay^ay^aay^ay^ay)"
 #define USUAL_FOLDER "/usr/local/cuda"
-#define HOST_REMEDY "name it with 'host_compiler' in the suite or with CUDAHOSTCXX"
+#define HOST_REMEDY                                                                                                    \
+    "name it with 'host_compiler' in the suite or with CUDAHOSTCXX, or in a CMake project with "                       \
+    "CMAKE_CUDA_HOST_COMPILER"
 
 void toolchain_free(Toolchain *toolchain)
 {
@@ -44,7 +46,7 @@ static char *find_nvcc(const char *chosen, GError **error)
     g_autofree char *path = g_find_program_in_path(name ? name : "nvcc");
     if (!path && name) {
         fail_with(error, EXIT_MACHINE, "cannot find '%s', which %s names; give the path of a CUDA Toolkit's nvcc", name,
-                  chosen ? "the suite's 'nvcc'" : "CUDACXX");
+                  chosen ? "the suite's 'nvcc' or its compilation database" : "CUDACXX");
         return NULL;
     }
     const char *const folders[] = {setting("CUDA_HOME"), setting("CUDA_PATH"), USUAL_FOLDER};
@@ -63,10 +65,34 @@ static char *find_nvcc(const char *chosen, GError **error)
                : g_steal_pointer(&path);
 }
 
-static bool find_host(Toolchain *toolchain, const char *chosen, GError **error)
+char *toolkit_program(const char *name, const char *package, GError **error)
+{
+    g_autofree char *nvcc = find_nvcc(NULL, NULL);
+    g_autofree char *beside = nvcc ? g_path_get_dirname(nvcc) : NULL;
+    g_autofree char *in_bin = g_build_filename("bin", name, NULL);
+    const char *const folders[] = {setting("CUDA_HOME"), setting("CUDA_PATH"), USUAL_FOLDER};
+    char *path = g_find_program_in_path(name);
+    if (!path)
+        path = program_in(beside, name);
+    for (size_t i = 0; !path && i < G_N_ELEMENTS(folders); i++)
+        path = program_in(folders[i], in_bin);
+    if (!path)
+        fail_with(error, EXIT_MACHINE,
+                  "cannot find '%s' in PATH, %s, CUDA_HOME, CUDA_PATH or " USUAL_FOLDER "; it comes with the full CUDA "
+                  "Toolkit, and as conda-forge's '%s'",
+                  name, beside ? beside : "nvcc's folder", package);
+    return path;
+}
+
+const char *toolchain_host_variable(void)
 {
     // nvcc itself ignores CUDAHOSTCXX.
-    const char *name = chosen ? chosen : setting("CUDAHOSTCXX") ? setting("CUDAHOSTCXX") : setting("NVCC_CCBIN");
+    return setting("CUDAHOSTCXX") ? "CUDAHOSTCXX" : "NVCC_CCBIN";
+}
+
+static bool find_host(Toolchain *toolchain, const char *chosen, GError **error)
+{
+    const char *name = chosen ? chosen : setting(toolchain_host_variable());
     toolchain->host_is_chosen = name;
     name = name ? name : "gcc";
     const bool folder = strchr(name, '/') && g_file_test(name, G_FILE_TEST_IS_DIR);

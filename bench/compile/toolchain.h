@@ -19,6 +19,12 @@ Toolchain *toolchain_find(const char *nvcc, const char *host, Cache *cache, GErr
 void toolchain_free(Toolchain *toolchain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
+// The path of another of the toolkit's programs, which the caller frees. `package` is conda-forge's name for it.
+char *toolkit_program(const char *name, const char *package, GError **error);
+
+// The environment variable that chooses the host compiler when a suite does not.
+const char *toolchain_host_variable(void);
+
 // Asks nvcc whether it accepts the host compiler.
 bool toolchain_check_host(const Toolchain *toolchain, GError **error);
 

@@ -1,1 +1,1 @@
-cubench_module(suite cubench_expr)
+cubench_module(suite cubench_expr cubench::jansson)

@@ -1,5 +1,7 @@
 #include "bench/suite/env.h"
 
+#include "bench/suite/inherit.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -163,7 +165,7 @@ Value env_setting(const Env *env, KeyId key, Value fallback)
 
 bool env_switch(const Env *env, KeyId key)
 {
-    return env_setting(env, key, value_bool(false)).integer;
+    return env_setting(env, key, value_bool(inherited_switch(env, key))).integer;
 }
 
 bool env_is_warm(const Env *env)

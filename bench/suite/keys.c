@@ -52,6 +52,13 @@ static bool read_suite_name(const Reader *reader, Line *line)
     return true;
 }
 
+static bool read_path(const Reader *reader, Line *line)
+{
+    return read_words(reader, line) &&
+           (line->words->len == 1 ||
+            complain(reader->diagnostics, line->value.start, "expected one path; quote one that holds a comma"));
+}
+
 // Reads a setting that becomes a parameter if it is a list.
 static bool read_choices(const Reader *reader, Line *line, bool (*convert)(const Reader *, const Word *, Value *))
 {
@@ -243,6 +250,8 @@ const Key keys[KEY_COUNT] = {
                   "nvcc = /opt/cuda/bin/nvcc"},
     [KEY_HOST_COMPILER] = {"host_compiler", SUITE | VARIANT, NAMES_OWN_KEY, MERGE_REPLACE, false, read_program,
                            "host_compiler = g++-13"},
+    [KEY_COMPILE_COMMANDS] = {"compile_commands", SUITE | VARIANT, NAMES_NONE, MERGE_REPLACE, false, read_path,
+                              "compile_commands = build/compile_commands.json"},
     [KEY_FLAGS] = {"flags", SUITE | VARIANT | BENCH, NAMES_NONE, MERGE_REPEAT, false, read_flags,
                    "flags = --use_fast_math"},
     [KEY_VARIANTS] = {"variants", SUITE | BENCH, NAMES_NONE, MERGE_REPLACE, false, read_plain_words,

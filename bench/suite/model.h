@@ -1,6 +1,7 @@
 // A suite with its names looked up: one scope for each bench in each of its variants.
 #pragma once
 
+#include "bench/suite/nvcc_line.h"
 #include "bench/suite/syntax.h"
 
 typedef enum {
@@ -64,6 +65,7 @@ struct Scope {
     GArray *buffers;                 // guint: indices of names.
     GPtrArray *wheres;               // Line.
     Work work, reference;
+    const NvccLine *inherited; // From a compilation database, if the suite was loaded from its file; or NULL.
     bool damaged;
 };
 
@@ -80,6 +82,7 @@ struct SuiteFile {
     GPtrArray *benches;      // Bench: those that run.
     GHashTable *by_name;     // Bench.
     GArray *metrics;         // Flag.
+    GPtrArray *notes;        // Strings, for the run.
 };
 
 static inline Name *name_at(const Scope *scope, guint index)

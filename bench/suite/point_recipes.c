@@ -1,5 +1,6 @@
 // What reaches the compiler for a point.
 #include "bench/suite/evaluation.h"
+#include "bench/suite/inherit.h"
 #include "bench/suite/recipe_flags.h"
 
 #include <string.h>
@@ -21,8 +22,10 @@ static void add_words(Recipe *recipe, const Env *env, const Line *line, GPtrArra
         const char *word = word_at(line->words, i)->text;
         char *text =
             line->key == KEY_LIBRARIES || source_is_library(word) ? keep(recipe, word) : keep_path(recipe, env, word);
-        if (!g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL))
-            g_ptr_array_add(list, text);
+        if (g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL))
+            continue;
+        g_ptr_array_add(list, text);
+        g_hash_table_insert(recipe->origins.words, text, keep(recipe, line->origin));
     }
 }
 
@@ -35,14 +38,16 @@ static void add_definition(Recipe *recipe, Env *env, const Line *line, GArray *l
         render_operand(value, env->values[index]);
     else
         render_snippet(value, env, term_at(line->terms, 0));
-    const Definition definition = {keep(recipe, name->text), keep(recipe, value->str)};
+    const Definition definition = {keep(recipe, name->text), keep(recipe, value->str), keep(recipe, line->origin)};
     g_array_append_val(list, definition);
 }
 
 static bool is_always_on(const Scope *scope, KeyId key)
 {
     const Line *line = scope->settings[key];
-    return line && line->list->rows == 1 && list_value(line->list, 0, 0).integer;
+    if (!line)
+        return key == KEY_SEPARABLE && scope->inherited && scope->inherited->separable;
+    return line->list->rows == 1 && list_value(line->list, 0, 0).integer;
 }
 
 // Sources that are never built whole, such as those with dynamic parallelism, may not compile that way.
@@ -76,16 +81,35 @@ static void add_sources(Recipe *recipe, Env *env, Level last, bool truth)
         else if (line->key == KEY_SYMBOL && recipe->kind <= RECIPE_CALL)
             g_ptr_array_add(recipe->symbols, keep(recipe, word_at(line->names, 0)->text));
     }
+    if (inherited_line(env->scope, truth))
+        recipe_inherit_flags(recipe, inherited_line(env->scope, truth), truth);
     if (truth)
         recipe->separable = is_always_separable(env->scope->bench);
 }
 
 // A truth takes the programs of [suite], and not a variant's.
+static const Line *setting_line(const Env *env, KeyId key, bool truth)
+{
+    return truth ? section_line(env->suite->defaults, key) : env->scope->settings[key];
+}
+
+static const char *find_origin(Recipe *recipe, const Env *env, KeyId key, bool truth)
+{
+    const Line *line = setting_line(env, key, truth);
+    const NvccLine *inherited = inherited_line(env->scope, truth);
+    if (line)
+        return keep(recipe, line->origin);
+    return inherited && (key != KEY_ARCH || inherited->arches->len > 0) ? keep(recipe, inherited->origin) : NULL;
+}
+
 static const char *find_program(Recipe *recipe, const Env *env, KeyId key, bool truth)
 {
-    const Line *line = truth ? section_line(env->suite->defaults, key) : env->scope->settings[key];
-    if (!line)
-        return NULL;
+    const Line *line = setting_line(env, key, truth);
+    const NvccLine *inherited = inherited_line(env->scope, truth);
+    if (!line) {
+        const char *program = !inherited ? NULL : key == KEY_NVCC ? inherited->nvcc : inherited->host_compiler;
+        return program ? keep(recipe, program) : NULL;
+    }
     const Value first = list_value(line->list, 0, 0);
     const char *program = (truth ? first : env_setting(env, key, first)).word;
     return strchr(program, '/') ? keep_path(recipe, env, program) : keep(recipe, program);
@@ -99,7 +123,12 @@ static Recipe *start_recipe(const Env *env, RecipeKind kind, const Arch *truth_a
     recipe->nvcc = find_program(recipe, env, KEY_NVCC, truth_arch);
     recipe->host_compiler = find_program(recipe, env, KEY_HOST_COMPILER, truth_arch);
     recipe->arch = truth_arch ? *truth_arch : env->arch;
+    recipe->origins.host_compiler = find_origin(recipe, env, KEY_HOST_COMPILER, truth_arch);
     if (!truth_arch) {
+        recipe->origins.arch = find_origin(recipe, env, KEY_ARCH, false);
+        recipe->origins.separable = find_origin(recipe, env, KEY_SEPARABLE, false);
+        recipe->origins.lto = find_origin(recipe, env, KEY_LTO, false);
+        recipe->origins.debug = find_origin(recipe, env, KEY_DEBUG, false);
         recipe->lto = env_switch(env, KEY_LTO);
         recipe->separable = recipe->lto || env_switch(env, KEY_SEPARABLE);
         recipe->debug = env_switch(env, KEY_DEBUG);

@@ -21,8 +21,15 @@ char *arch_name(Arch arch);
 
 typedef struct {
     const char *name;
-    const char *value; // C++.
+    const char *value;  // C++.
+    const char *origin; // "suite.cfg:12"
 } Definition;
+
+// Where a recipe's settings come from: a line of the suite, or an entry of a compilation database. NULL for neither.
+typedef struct {
+    const char *host_compiler, *arch, *separable, *lto, *debug;
+    GHashTable *words; // By its text, that of each source, include folder and library.
+} Origins;
 
 // A name that C++ in the suite mentions. Types, tunes and the lets made of those alone are known to the compiler; axes,
 // other lets and buffers are slots, so that sweeping them compiles nothing.
@@ -54,7 +61,7 @@ typedef struct {
 typedef struct {
     RecipeKind kind;
     const char *folder;               // The suite's, absolute. Relative paths in flags start there.
-    const char *nvcc, *host_compiler; // NULL unless the suite names them.
+    const char *nvcc, *host_compiler; // NULL unless the suite or its project names them.
     Arch arch;
     bool separable, lto, debug;
     GPtrArray *sources;       // Absolute paths, or "<cub/cub.cuh>". Formulas have them only if they may need them.
@@ -69,6 +76,7 @@ typedef struct {
     const char *setup, *call; // C++ statements, with Ki, Mi and Gi spelt out; `setup` may be NULL.
     const char *setup_where, *call_where;
     GArray *formulas; // Formula.
+    Origins origins;
     GStringChunk *texts;
 } Recipe;
 

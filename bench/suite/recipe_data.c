@@ -22,6 +22,7 @@ Recipe *recipe_new(RecipeKind kind)
         .entries = g_array_new(FALSE, TRUE, sizeof(Entry)),
         .bindings = g_array_new(FALSE, TRUE, sizeof(Binding)),
         .formulas = g_array_new(FALSE, TRUE, sizeof(Formula)),
+        .origins.words = g_hash_table_new(g_str_hash, g_str_equal),
         .texts = g_string_chunk_new(512),
     };
     g_array_set_clear_func(recipe->entries, entry_clear);
@@ -42,6 +43,7 @@ void recipe_free(Recipe *recipe)
     g_array_unref(recipe->entries);
     g_array_unref(recipe->bindings);
     g_array_unref(recipe->formulas);
+    g_hash_table_unref(recipe->origins.words);
     g_string_chunk_free(recipe->texts);
     g_free(recipe);
 }

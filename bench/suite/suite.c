@@ -1,6 +1,6 @@
 // Reads a suite: its sections, then its benches and their scopes, then the rules.
+#include "bench/suite/inherit.h"
 #include "bench/suite/job.h"
-#include "bench/suite/model.h"
 #include "results/error.h"
 
 #include <errno.h>
@@ -209,11 +209,13 @@ static SuiteFile *suite_new(const char *path, const char *text, size_t length)
                          .variants = pool_list(pool),
                          .benches = pool_list(pool),
                          .by_name = pool_table(pool),
-                         .metrics = pool_array(pool, sizeof(Flag))};
+                         .metrics = pool_array(pool, sizeof(Flag)),
+                         .notes = pool_list(pool)};
     return suite;
 }
 
-static SuiteFile *parse(const char *path, const char *text, size_t length, bool with_paths, GError **error)
+// With no `project`, it opens no file.
+static SuiteFile *parse(const char *path, const char *text, size_t length, const Project *project, GError **error)
 {
     if (!check_text(path, text, length, error))
         return NULL;
@@ -224,12 +226,14 @@ static SuiteFile *parse(const char *path, const char *text, size_t length, bool 
     sort_sections(&reader, suite);
     if (check_size(&reader, suite))
         build_benches(&reader, suite);
-    for (guint i = 0; with_paths && i < suite->sections->len; i++)
+    for (guint i = 0; project && i < suite->sections->len; i++)
         check_paths(&reader, suite, g_ptr_array_index(suite->sections, i));
     const char *first = NULL;
     if (suite->benches->len == 0 && !diagnostics_first(diagnostics, &first))
         complain(diagnostics, suite->document->text,
                  "the suite has no [bench NAME] section; 'cubench init' writes one");
+    if (project && !diagnostics_first(diagnostics, &first))
+        suite_inherit(&reader, suite, project);
     if (!diagnostics_pass(diagnostics, error))
         return NULL;
     read_settings(suite);
@@ -238,10 +242,15 @@ static SuiteFile *parse(const char *path, const char *text, size_t length, bool 
 
 SuiteFile *suite_file_parse(const char *path, const char *text, size_t length, GError **error)
 {
-    return parse(path, text, length, false, error);
+    return parse(path, text, length, NULL, error);
 }
 
 SuiteFile *suite_file_load(const char *path, GError **error)
+{
+    return suite_file_load_in(path, &(Project){0}, error);
+}
+
+SuiteFile *suite_file_load_in(const char *path, const Project *project, GError **error)
 {
     // No further than the limit, however large the file is.
     g_autofree char *text = g_malloc(MOST_SUITE_BYTES + 1);
@@ -254,7 +263,7 @@ SuiteFile *suite_file_load(const char *path, GError **error)
         fail_with(error, EXIT_BAD_INPUT, "cannot read the suite '%s': %s", path, g_strerror(cause));
         return NULL;
     }
-    return parse(path, text, length, true, error);
+    return parse(path, text, length, project, error);
 }
 
 void suite_file_free(SuiteFile *suite)
@@ -268,26 +277,37 @@ const char *suite_file_name(const SuiteFile *suite)
     return suite->name;
 }
 
-static bool scope_is_native(const Scope *scope)
+static bool scope_is_native(const Scope *scope, bool to_choose)
 {
     const Line *line = scope->settings[KEY_ARCH];
     for (uint64_t row = 0; line && row < line->list->rows; row++)
         if (g_str_equal(list_value(line->list, row, 0).word, "native"))
             return true;
-    return !line;
+    const guint inherited = scope->inherited ? scope->inherited->arches->len : 0;
+    return !line && (inherited == 0 || (to_choose && inherited > 1));
 }
 
-bool suite_file_needs_native(const SuiteFile *suite, const char *arch)
+static bool has_native(const SuiteFile *suite, const char *arch, bool to_choose)
 {
     if (arch && g_ascii_strcasecmp(arch, "native") != 0)
         return false;
     for (guint i = 0; i < suite->benches->len; i++) {
         const Bench *bench = g_ptr_array_index(suite->benches, i);
         for (guint k = 0; k < bench->scopes->len; k++)
-            if (scope_is_native(g_ptr_array_index(bench->scopes, k)))
+            if (scope_is_native(g_ptr_array_index(bench->scopes, k), to_choose))
                 return true;
     }
     return false;
+}
+
+bool suite_file_needs_native(const SuiteFile *suite, const char *arch)
+{
+    return has_native(suite, arch, false);
+}
+
+bool suite_file_wants_native(const SuiteFile *suite, const char *arch)
+{
+    return has_native(suite, arch, true);
 }
 
 GArray *suite_file_metrics(const SuiteFile *suite)

@@ -12,6 +12,17 @@ SuiteFile *suite_file_parse(const char *path, const char *text, size_t length, G
 // Reads a file, and also checks that the sources and data that it names exist.
 SuiteFile *suite_file_load(const char *path, GError **error);
 
+// The build that a suite takes its flags from. Each may be NULL.
+typedef struct {
+    char *commands; // --compile-commands, which replaces the `compile_commands` of [suite].
+    char *target;   // --cmake-target: "NAME", or "NAME:CONFIGURATION".
+    // If the suite lies in a copy of another commit, the real paths of that and of the checkout that was built.
+    const char *copy, *checkout;
+} Project;
+
+// The same as suite_file_load(), which reads only the databases that the suite names.
+SuiteFile *suite_file_load_in(const char *path, const Project *project, GError **error);
+
 void suite_file_free(SuiteFile *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuiteFile, suite_file_free)
 
@@ -20,6 +31,9 @@ const char *suite_file_name(const SuiteFile *suite);
 
 // Whether some variant is compiled for the GPU at hand, given the value of --arch or NULL.
 bool suite_file_needs_native(const SuiteFile *suite, const char *arch);
+
+// The same, or whether the GPU at hand, if there is one, chooses among a project's architectures.
+bool suite_file_wants_native(const SuiteFile *suite, const char *arch);
 
 // Whether a word means something in a suite, so that nothing may take it as a name.
 bool suite_reserves(const char *name);

@@ -19,6 +19,7 @@ typedef enum {
     KEY_ARCH,
     KEY_NVCC,
     KEY_HOST_COMPILER,
+    KEY_COMPILE_COMMANDS,
     KEY_FLAGS,
     KEY_VARIANTS,
     KEY_SOURCE,

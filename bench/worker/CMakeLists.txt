@@ -13,8 +13,8 @@ endif()
 set(fatbin "${CMAKE_CURRENT_BINARY_DIR}/device.fatbin")
 add_custom_command(
     OUTPUT "${fatbin}"
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -std=c++17 --threads 0 -Werror all-warnings ${targets} -I.
-            bench/worker/device.cu -o "${fatbin}"
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -std=c++17 --threads 0 -Werror all-warnings -Wno-deprecated-gpu-targets
+            ${targets} -I. bench/worker/device.cu -o "${fatbin}"
     DEPENDS device.cu device.h ../expr/scalar.h ../protocol/kinds.h
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     VERBATIM)

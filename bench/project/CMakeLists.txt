@@ -1,0 +1,1 @@
+cubench_module(project cubench_compile cubench::jansson)

@@ -1,0 +1,3 @@
+#pragma once
+
+static_assert(FROM_BASE);
