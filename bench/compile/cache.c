@@ -112,6 +112,11 @@ void cache_put(Cache *cache, const char *key, GVariant *value, const Ingredients
                                          cache->folder, error->message);
 }
 
+const char *cache_folder(const Cache *cache)
+{
+    return cache->folder;
+}
+
 const char *cache_trouble(const Cache *cache)
 {
     return cache->trouble;

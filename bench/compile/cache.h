@@ -20,5 +20,7 @@ GVariant *cache_get(Cache *cache, const char *key);
 // `value` is not floating.
 void cache_put(Cache *cache, const char *key, GVariant *value, const Ingredients *inputs);
 
+const char *cache_folder(const Cache *cache);
+
 // Why an entry could not be written, or NULL.
 const char *cache_trouble(const Cache *cache);

@@ -7,6 +7,30 @@
 #define REMEDY "install gnuplot 5.4 or later (on Debian and Ubuntu, 'apt-get install gnuplot-nox')"
 #define SCRIPT_NAME "charts.gp"
 
+static char *find_gnuplot(GError **error)
+{
+    char *program = g_find_program_in_path("gnuplot");
+    if (!program)
+        fail_with(error, EXIT_MACHINE, "cannot draw charts, since 'gnuplot' is not on PATH; " REMEDY);
+    return program;
+}
+
+char *gnuplot_version(GError **error)
+{
+    g_autofree char *program = find_gnuplot(error);
+    if (!program)
+        return NULL;
+    char *argv[] = {program, "--version", NULL};
+    g_autofree char *banner = NULL;
+    g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &banner, NULL, NULL, NULL);
+    g_auto(GStrv) words = g_strsplit_set(banner ? banner : "", " \n", 3);
+    const char *version = words[0] && words[1] ? words[1] : "unknown";
+    if (g_ascii_strtod(version, NULL) >= 5.4)
+        return g_strdup(version);
+    fail_with(error, EXIT_MACHINE, "the version of '%s' is %s; " REMEDY, program, version);
+    return NULL;
+}
+
 static bool run_script(const char *folder, const GString *script, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -14,9 +38,9 @@ static bool run_script(const char *folder, const GString *script, GError **error
     if (!g_file_set_contents_full(path, script->str, (gssize)script->len, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
         return fail_with(error, EXIT_MACHINE, "cannot write gnuplot's script: %s", cause->message);
 
-    g_autofree char *program = g_find_program_in_path("gnuplot");
+    g_autofree char *program = find_gnuplot(error);
     if (!program)
-        return fail_with(error, EXIT_MACHINE, "cannot draw charts, since 'gnuplot' is not on PATH; " REMEDY);
+        return false;
     // -d skips the user's start-up file, which could change the charts.
     char *argv[] = {program, "-d", SCRIPT_NAME, NULL};
     g_autofree char *messages = NULL;
