@@ -234,6 +234,7 @@ typedef struct {
     const char *git_commit;
     bool git_dirty;
     const char *baseline; // What a gated run was held against.
+    const char *file;     // That it was loaded from; not stored.
 
     GPtrArray *points;      // Point.
     GPtrArray *builds;      // Build.

@@ -171,11 +171,22 @@ static bool read_values(Arguments *arguments, const Option *option, GStrv values
     }
 }
 
+static void take_passed_on(Arguments *arguments, GStrv words)
+{
+    while (*words && !g_str_equal(*words, "--"))
+        words++;
+    arguments->passed_on = g_strdupv(*words ? words + 1 : words);
+    for (; *words; words++)
+        g_clear_pointer(words, g_free);
+}
+
 bool arguments_parse(Arguments *arguments, const Command *command, const char *const *argv, GError **error)
 {
     *arguments = (Arguments){.command_line = quoted_command_line(argv), .gate.threshold = NAN};
     g_auto(GStrv) words = g_strdupv((char **)argv + 1);
     g_auto(Given) given = {0};
+    if (command->passes_on)
+        take_passed_on(arguments, words);
     if (!take_options(arguments, command, &words, &given, error) ||
         !take_operands(arguments, command, words + 1, error))
         return false;
@@ -194,5 +205,6 @@ void arguments_release(Arguments *arguments)
             g_free(FIELD_OF(arguments, option, char *));
     }
     g_strfreev(arguments->files);
+    g_strfreev(arguments->passed_on);
     g_free((char *)arguments->command_line);
 }

@@ -11,6 +11,8 @@
     X(report) \
     X(plot) \
     X(init) \
+    X(debug) \
+    X(doctor) \
     X(metrics) \
     X(help)
 // clang-format on

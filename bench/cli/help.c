@@ -49,8 +49,8 @@ char *option_spelling(const Option *option)
 
 char *command_usage(const Command *command)
 {
-    return g_strdup_printf("cubench %s%s%s%s", command->name, *command->operands ? " " : "", command->operands,
-                           *command->options ? " [OPTIONS]" : "");
+    return g_strdup_printf("cubench %s%s%s%s%s", command->name, *command->operands ? " " : "", command->operands,
+                           *command->options ? " [OPTIONS]" : "", command->passes_on ? " [-- ARGUMENTS]" : "");
 }
 
 void help_print_overview(void)

@@ -50,6 +50,7 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_CMAKE] = {"cmake", 0, TAKES_NOTHING, FIELD(cmake), NULL,
                       "Print the CMake lines that reproduce the points' builds"},
     [OPTION_TOOL] = {"tool", 0, TAKES_TEXT, FIELD(tool), "TOOL", "gdb, sanitizer or ncu (default: gdb)"},
-    [OPTION_PRINT] = {"print", 0, TAKES_NOTHING, FIELD(print), NULL, "Print the tool's command line, and do not run it"},
+    [OPTION_PRINT] = {"print", 0, TAKES_NOTHING, FIELD(print), NULL,
+                      "Print the tool's command line, and do not run it"},
     [OPTION_SASS] = {"sass", 0, TAKES_NOTHING, FIELD(sass), NULL, "Print the points' machine code, and no table"},
 };

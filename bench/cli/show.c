@@ -1,5 +1,6 @@
 // cubench show: the table of a stored run.
 #include "bench/cli/command.h"
+#include "bench/cli/sass.h"
 #include "bench/cli/table.h"
 #include "bench/project/cmake_lines.h"
 #include "results/gate/print.h"
@@ -11,11 +12,17 @@ static ExitCode show(const Arguments *arguments, GError **error)
         fail_with(error, EXIT_BAD_INPUT, "--cmake-target names the target in the lines of --cmake; give that too");
         return EXIT_BAD_INPUT;
     }
+    if (arguments->sass && arguments->cmake) {
+        fail_with(error, EXIT_BAD_INPUT, "--sass and --cmake each take the table's place; give one of them");
+        return EXIT_BAD_INPUT;
+    }
     g_autoptr(Run) run = load_selected(arguments->files[0], arguments, error);
     if (!run)
         return EXIT_BAD_INPUT;
     if (arguments->cmake)
         return cmake_lines_print(run, target ? target : "my_kernels", stdout, error) ? EXIT_PASSED : EXIT_BAD_INPUT;
+    if (arguments->sass)
+        return sass_print(run, error) ? EXIT_PASSED : EXIT_MACHINE;
     table_print(run, arguments->verbose, stdout);
     if (run->baseline || run->comparisons->len) {
         putchar('\n');
@@ -29,7 +36,7 @@ const Command show_command = {
     .operands = "[FILE.h5]",
     .summary = "Print the table of a results file",
     .most_files = 1,
-    .options = (const OptionId[]){OPTION_BENCH, OPTION_VARIANT, OPTION_SET, OPTION_VERBOSE, OPTION_CMAKE,
+    .options = (const OptionId[]){OPTION_BENCH, OPTION_VARIANT, OPTION_SET, OPTION_VERBOSE, OPTION_SASS, OPTION_CMAKE,
                                   OPTION_CMAKE_TARGET, OPTION_END},
     .execute = show,
     .details = "Prints a table for each problem, with the best point and those tied with it, then what each variant "

@@ -1,5 +1,6 @@
 #include "bench/cli/table.h"
 
+#include "bench/cli/debug_lines.h"
 #include "bench/cli/table_details.h"
 #include "results/export/overview.h"
 #include "results/export/remarks.h"
@@ -67,6 +68,7 @@ void table_print(const Run *run, bool verbose, FILE *out)
     if (details)
         details_print_builds(details, out);
     print_variant_costs(run, out);
+    debug_lines_print(run, verbose, out);
 
     fputc('\n', out);
     for (guint i = 0; i < run->notes->len; i++)

@@ -36,7 +36,9 @@ void compilation_free(Compilation *compilation)
 
 void compilation_add(Compilation *compilation, Point *point)
 {
-    const Recipes recipes = point_recipes(compilation->suite, point, compilation->options.truth_arch);
+    Recipes recipes = point_recipes(compilation->suite, point, compilation->options.truth_arch);
+    if (compilation->options.amend)
+        compilation->options.amend(&recipes, point);
     point->build = batch_add(compilation->batch, recipes.build, PURPOSE_WORK);
     point->formulas = batch_add(compilation->batch, recipes.formulas, PURPOSE_FORMULAS);
     point->reference = batch_add(compilation->batch, recipes.reference, PURPOSE_REFERENCE);

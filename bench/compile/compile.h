@@ -7,10 +7,11 @@
 #include <signal.h>
 
 typedef struct {
-    guint jobs;                        // Compilers at a time; 0 for as many as there are processors.
-    Arch truth_arch;                   // For formulas and references.
-    Monitor *monitor;                  // Or NULL.
-    const volatile sig_atomic_t *stop; // Once it is set, compiling ends with an error. Or NULL.
+    guint jobs;                                          // Compilers at a time; 0 for as many as there are processors.
+    Arch truth_arch;                                     // For formulas and references.
+    Monitor *monitor;                                    // Or NULL.
+    const volatile sig_atomic_t *stop;                   // Once it is set, compiling ends with an error. Or NULL.
+    void (*amend)(Recipes *recipes, const Point *point); // Changes what the suite says. Or NULL.
 } CompileOptions;
 
 // How many compilers run at a time.

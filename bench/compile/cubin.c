@@ -104,7 +104,7 @@ static double own_spills(const char *log, const char *function)
 }
 
 // A callee is in a section of its own, reached by a relocation, or is a copy named $KERNEL$CALLEE in the kernel's.
-static GPtrArray *callees_of(const Object *cubin, const Symbol *kernel)
+GPtrArray *cubin_callees(const Object *cubin, const Symbol *kernel)
 {
     GPtrArray *reached = g_ptr_array_new();
     g_ptr_array_add(reached, (Symbol *)kernel);
@@ -129,7 +129,7 @@ static GPtrArray *callees_of(const Object *cubin, const Symbol *kernel)
 
 static double spill_bytes(const Object *cubin, const Symbol *kernel, const char *log)
 {
-    g_autoptr(GPtrArray) callees = callees_of(cubin, kernel);
+    g_autoptr(GPtrArray) callees = cubin_callees(cubin, kernel);
     g_autofree char *heading = g_strdup_printf("Compiling entry function '%s'", kernel->name);
     g_autofree char *copy_prefix = g_strdup_printf("$%s$", kernel->name);
     double total = own_spills(log, kernel->name);

@@ -12,5 +12,8 @@ GArray *cubin_parameter_sizes(const Object *cubin, const Symbol *kernel);
 // From __launch_bounds__; NAN without.
 double cubin_max_threads(const Object *cubin, const Symbol *kernel);
 
+// The functions that it may call, as a new array of Symbol.
+GPtrArray *cubin_callees(const Object *cubin, const Symbol *kernel);
+
 // Those of the kernel with all that it calls. Only `log`, from ptxas -v, knows the spills.
 Resources cubin_resources(const Object *cubin, const Symbol *kernel, const char *log);

@@ -160,6 +160,11 @@ void worker_allow_streams(Worker *worker)
     worker->streams = true;
 }
 
+void worker_end(Worker *worker)
+{
+    end_process(worker);
+}
+
 bool worker_renew(Worker *worker)
 {
     const bool used = worker->opened > 1;

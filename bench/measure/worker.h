@@ -43,6 +43,9 @@ void worker_set_lock(Worker *worker, GMutex *lock);
 // Has to come before a `call` is loaded, which may use streams of its own. The first time, it takes a fresh process.
 void worker_allow_streams(Worker *worker);
 
+// Ends the process, and waits until it has gone.
+void worker_end(Worker *worker);
+
 // Ends the process, so that the next request has a fresh one. Returns false if it was fresh.
 bool worker_renew(Worker *worker);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 typedef struct {
     uint64_t text_length, bytes_length;
@@ -28,7 +29,7 @@ static bool send_all(int fd, const char *data, size_t length)
 static bool receive_all(int fd, char *data, size_t length)
 {
     while (length) {
-        const ssize_t received = recv(fd, data, length, 0);
+        const ssize_t received = read(fd, data, length);
         if (received == 0 || (received < 0 && errno != EINTR))
             return false;
         data += MAX(received, 0);
@@ -47,6 +48,16 @@ bool channel_send(int fd, const json_t *message, GBytes *bytes)
                       send_all(fd, data, length);
     free(text);
     return sent;
+}
+
+void channel_record(GString *file, const json_t *message, GBytes *bytes)
+{
+    char *text = json_dumps(message, JSON_COMPACT);
+    const Header header = {strlen(text), bytes ? g_bytes_get_size(bytes) : 0};
+    g_string_append(g_string_append_len(file, (const char *)&header, sizeof header), text);
+    if (header.bytes_length)
+        g_string_append_len(file, g_bytes_get_data(bytes, NULL), (gssize)header.bytes_length);
+    free(text);
 }
 
 json_t *channel_receive(int fd, GBytes **bytes)

@@ -13,6 +13,9 @@
 //   energy  Measure the energy of `point`.
 //
 // Two answers may stand for any other. {"error", "code"} is a request refused; {"fault"} is the worker's last word.
+//
+// `cubench-worker --replay FILE` takes its requests from a file, and has no supervisor. They are a `start` with the
+// `device` and cubench's `version`, the blobs, and the `open` of one point, which it then launches once.
 #pragma once
 
 #include <glib.h>
@@ -23,6 +26,10 @@
 // The descriptors that a worker starts with.
 enum { CHANNEL_FD = 3, MARK_FD = 4 };
 
+// A replay raises this just before its launch. Nothing heeds it but a debugger that asks to.
+#define REPLAY_SIGNAL SIGURG
+#define REPLAY_SIGNAL_NAME "SIGURG"
+
 // In `graphs`, a sample with nothing between its stamps.
 enum { EMPTY_SAMPLE = -1 };
 
@@ -31,6 +38,9 @@ enum { ANY_CLASS = -1 };
 
 // `bytes` may be NULL. Returns false if the other side has gone.
 bool channel_send(int fd, const json_t *message, GBytes *bytes);
+
+// Adds a message to the contents of a file, from which channel_receive() can read it.
+void channel_record(GString *file, const json_t *message, GBytes *bytes);
 
 // Returns an object, or NULL if the other side has gone or sent something else. Without `bytes`, none may come.
 json_t *channel_receive(int fd, GBytes **bytes);

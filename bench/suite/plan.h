@@ -10,6 +10,9 @@ typedef struct {
     GStrv sets;     // --set NAME=VALUES
 } Selection;
 
+// Adds the --bench, --variant and --set that select this point alone, from its suite or from a results file.
+void selection_spell(const Point *point, GStrvBuilder *words);
+
 // Adds the suite's name, path, text, seed, data files and points to an empty run, and evaluates all of each point that
 // needs neither a GPU nor a compiler, so that every error of the suite shows here. `arch` is the value of --arch or
 // NULL; `native_cc` is the GPU's, and is read only if suite_file_needs_native().

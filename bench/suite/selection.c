@@ -2,6 +2,7 @@
 
 #include "results/error.h"
 
+#include <math.h>
 #include <string.h>
 
 static GPtrArray *split_names(Pool *pool, const char *const *lists)
@@ -133,4 +134,25 @@ void append_comparable_row(GString *out, const List *list, uint64_t row)
 {
     for (guint column = 0; column < list->width; column++)
         append_comparable(g_string_append(out, column > 0 ? ", " : ""), list_value(list, row, column));
+}
+
+// A word goes in quotes unless a list would read it as itself.
+static char *spell_value(const Param *param)
+{
+    g_autofree char *text = param_display(param);
+    Span rest = span_of(text);
+    const bool is_type = type_read(&rest) && span_is_empty(rest);
+    const bool is_name = g_regex_match_simple("^[A-Za-z_]\\w*$", text, G_REGEX_RAW, 0) &&
+                         (!expr_reserves(text) || value_word(text).kind == VALUE_BOOL);
+    const char *quote = isfinite(param->number) || is_type || is_name ? "" : strchr(text, '"') ? "'" : "\"";
+    return g_strconcat(param->name, "=", quote, text, quote, NULL);
+}
+
+void selection_spell(const Point *point, GStrvBuilder *words)
+{
+    g_strv_builder_add_many(words, "--bench", point->bench, "--variant", point->variant, NULL);
+    for (guint i = 0; i < point->params->len; i++) {
+        g_autofree char *set = spell_value(&g_array_index(point->params, Param, i));
+        g_strv_builder_add_many(words, "--set", set, NULL);
+    }
 }

@@ -30,10 +30,10 @@ static bool allocate(Buffer *buffer, bool filled, GError **error)
     g_autofree char *purpose = g_strdup_printf("the buffer '%s'", buffer->name);
     g_autofree char *copy_purpose = g_strdup_printf("a copy of the first contents of '%s'", buffer->name);
     if (buffer->role != ROLE_SYMBOL) {
-        unsigned char *memory = gpu_allocate(buffer->bytes + 2 * (size_t)GUARD_BYTES, purpose, error);
+        unsigned char *memory = gpu_allocate(buffer->bytes + 2 * buffer->guard_bytes, purpose, error);
         if (!memory)
             return false;
-        buffer->data = memory + GUARD_BYTES;
+        buffer->data = memory + buffer->guard_bytes;
     }
     if (filled)
         buffer->pristine = gpu_allocate(buffer->bytes, copy_purpose, error);
@@ -54,6 +54,7 @@ Buffer *buffer_new(Gpu *gpu, const Code *code, const json_t *description, size_t
         // Small and finite as any float, so that adding to it changes it. Neighbours differ, so that copying one
         // buffer's guard to another's shows.
         .guard = (unsigned char)(0x21 + index % 16),
+        .guard_bytes = gpu->replaying ? 0 : GUARD_BYTES,
         .classes = g_ptr_array_new_with_free_func((GDestroyNotify)exemplar_free),
     };
     buffer->scalars = buffer->lanes * (uint64_t)member_integer(description, "count");
@@ -67,7 +68,7 @@ Buffer *buffer_new(Gpu *gpu, const Code *code, const json_t *description, size_t
 void buffer_free(Buffer *buffer)
 {
     if (buffer->data && buffer->role != ROLE_SYMBOL)
-        gpu_free(buffer->data - GUARD_BYTES);
+        gpu_free(buffer->data - buffer->guard_bytes);
     gpu_free(buffer->pristine);
     g_ptr_array_unref(buffer->classes);
     g_clear_error(&buffer->trouble);
@@ -95,8 +96,10 @@ void buffer_mend(Gpu *gpu, const Buffer *buffer)
     if (buffer->trouble || buffer->role == ROLE_SYMBOL)
         return;
     buffer_restore(gpu, buffer);
-    gpu_set(gpu, buffer->data - GUARD_BYTES, buffer->guard, GUARD_BYTES);
-    gpu_set(gpu, buffer->data + buffer->bytes, buffer->guard, GUARD_BYTES);
+    if (!buffer->guard_bytes)
+        return;
+    gpu_set(gpu, buffer->data - buffer->guard_bytes, buffer->guard, buffer->guard_bytes);
+    gpu_set(gpu, buffer->data + buffer->bytes, buffer->guard, buffer->guard_bytes);
 }
 
 Buffer *buffer_at(const GPtrArray *buffers, const json_t *index)

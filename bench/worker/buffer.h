@@ -11,6 +11,7 @@ typedef struct {
     uint64_t lanes, scalars;
     size_t bytes;
     unsigned char guard; // The byte that its guards are made of.
+    size_t guard_bytes;  // On each side.
 
     unsigned char *data;     // What kernels see. A symbol has only its first contents, so the two are one.
     unsigned char *pristine; // Its first contents; NULL if it has no fill.

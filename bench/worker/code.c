@@ -151,7 +151,9 @@ static bool load_shared_object(Module *module, GBytes *bytes, GError **error)
 {
     // The descriptor stays open, since the loader takes a path that it has seen for the same library.
     const int fd = memfd_create("cubench-call", MFD_CLOEXEC);
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+    // A debugger opens that path too, and to it "self" is the debugger.
+    g_autofree char *process = g_file_read_link("/proc/self", NULL);
+    g_autofree char *path = g_strdup_printf("/proc/%s/fd/%d", process ? process : "self", fd);
     size_t length = 0;
     const char *data = g_bytes_get_data(bytes, &length);
     FILE *file = fd < 0 ? NULL : fdopen(fd, "wb");

@@ -136,7 +136,8 @@ static bool load_own_kernels(Gpu *gpu, GError **error)
 
 static bool map_mark(Gpu *gpu, GError **error)
 {
-    uint64_t *page = mmap(NULL, MARK_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, MARK_FD, 0);
+    uint64_t *page = mmap(NULL, MARK_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                          gpu->replaying ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, gpu->replaying ? -1 : MARK_FD, 0);
     if (page == MAP_FAILED)
         return fail_fault(error, "cannot map the page that it shares with cubench");
     gpu->mark = page;

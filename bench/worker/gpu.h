@@ -32,6 +32,7 @@ enum { GPU_NOTEPAD_BYTES = 1 << 16 };
 
 typedef struct {
     int index;
+    bool replaying; // A tool watches in cubench's place, so there are no guards, and the mark is nobody else's.
     struct cudaDeviceProp properties;
     double sm_clock_hz, tick_ns;
     // Blocking, so that work which a `call` puts in the default stream breaks a capture instead of escaping it.

@@ -3,6 +3,7 @@
 #include "bench/worker/damage.h"
 #include "bench/worker/energy.h"
 #include "bench/worker/profile.h"
+#include "bench/worker/replay.h"
 #include "bench/worker/sample.h"
 #include "cupti/catalog.h"
 
@@ -96,7 +97,6 @@ static bool start(Server *server, int device, const char *const *metrics, GError
         counters_prepare(server->counters, metrics);
     }
     code_init(&server->code);
-    server->problem = (Problem){.gpu = &server->gpu, .code = &server->code};
     const bool opened = gpu_open(&server->gpu, error);
     g_prefix_error(error, "cannot use GPU %d; see 'nvidia-smi' for its memory and compute mode: ", device);
     nvml_watch(server->nvml);
@@ -113,11 +113,14 @@ int main(int argc, char **argv)
             fprintf(stderr, "cubench: %s\n", error->message);
         return error ? error->code : (int)code;
     }
+    Server server = {.problem = {.gpu = &server.gpu, .code = &server.code}};
+    // The tools that watch a replay report from exit handlers.
+    if (argc == 3 && g_str_equal(argv[1], "--replay"))
+        exit((int)replay_main(&server.problem, argv[2]));
     if (argc < 2 || !g_ascii_string_to_signed(argv[1], 10, 0, G_MAXINT, &device, NULL)) {
         fputs("cubench-worker is started by cubench; run 'cubench --help'\n", stderr);
         return EXIT_BAD_INPUT;
     }
-    Server server = {0};
     if (start(&server, (int)device, (const char *const *)argv + 2, &error))
         serve(&server);
     else

@@ -216,6 +216,7 @@ Run *store_load(const char *path, GError **error)
     };
     if (!loader.source || !read_texts(&loader, error))
         return NULL;
+    loader.run->file = run_text(loader.run, path);
     loader.blob_bytes = source_read_bytes(loader.source, BLOB_BYTES_DATASET, error);
     if (!loader.blob_bytes)
         return NULL;
