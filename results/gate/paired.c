@@ -14,6 +14,10 @@ enum {
 // Far in its tails, Yuen's interval misses up to 2.4 times as often as Student's t says (simulated, 6 to 40 values).
 static const double YUEN_TAIL_EXCESS = 3;
 
+// The chance, at one look, of calling a point `same` that is slower by just the threshold. That is no false alarm, so
+// it does not shrink with the suite; at twice the threshold it is next to nothing.
+static const double MISS_RISK = 0.002;
+
 guint gate_rounds_for_look(guint look)
 {
     return (guint)FIRST_ROUNDS << MIN(look, LAST_DOUBLING);
@@ -92,8 +96,11 @@ bool gate_look(const Run *run, Comparison *comparison, guint look)
         comparison->verdict = VERDICT_FASTER;
         return true;
     }
-    if (ratio.high < 1 + margin) {
+    const Estimate bound =
+        ratio_of_pairs(&pairs, comparison->base_time_ns, tick_ns, fmax(tail, MISS_RISK / YUEN_TAIL_EXCESS));
+    if (bound.high < 1 + margin) {
         comparison->verdict = VERDICT_SAME;
+        comparison->ratio = bound;
         return ratio.value >= 1 - margin || impatient;
     }
     return false;
