@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/cli/command.h"
-#include "bench/measure/crew.h"
+#include "bench/measure/measure.h"
 #include "bench/monitor.h"
 
 // The suite that a command was given, or suite.cfg.
@@ -10,6 +10,12 @@ const char *suite_operand(const Arguments *arguments);
 
 // Whether each word of the suite's `metrics` keys could name some.
 bool prepare_check_metrics(const SuiteFile *suite, GError **error);
+
+// The words of --metrics, or NULL. The caller frees them, even if one is refused.
+bool prepare_metric_words(const Arguments *arguments, GStrv *words, GError **error);
+
+// Starts the workers, which make their contexts and prepare the measurement's counters while nvcc runs.
+Crew *prepare_crew(const Arguments *arguments, const Measurement *measurement, GError **error);
 
 // Expands the suite for the compute capability of `*crew`'s GPUs if it needs one, starting a crew if that is NULL.
 // The suite's own errors come before the lack of a GPU. `*native_cc` stays 0 if no GPU was asked.
