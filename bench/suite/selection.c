@@ -144,7 +144,8 @@ static char *spell_value(const Param *param)
     const bool is_type = type_read(&rest) && span_is_empty(rest);
     const bool is_name = g_regex_match_simple("^[A-Za-z_]\\w*$", text, G_REGEX_RAW, 0) &&
                          (!expr_reserves(text) || value_word(text).kind == VALUE_BOOL);
-    const char *quote = isfinite(param->number) || is_type || is_name ? "" : strchr(text, '"') ? "'" : "\"";
+    const bool bare = isfinite(param->number) || is_type || is_name || g_str_equal(param->name, keys[KEY_ARCH].name);
+    const char *quote = bare ? "" : strchr(text, '"') ? "'" : "\"";
     return g_strconcat(param->name, "=", quote, text, quote, NULL);
 }
 

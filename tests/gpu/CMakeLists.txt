@@ -1,1 +1,1 @@
-cubench_tests()
+cubench_tests(cubench_cli)

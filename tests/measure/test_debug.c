@@ -1,4 +1,5 @@
 // What `cubench debug` hands to a tool. A script that prints its arguments stands in for each tool.
+#include "bench/compile/cubin.h"
 #include "bench/protocol/channel.h"
 #include "tests/measure/scene.h"
 
@@ -23,7 +24,8 @@ static void use_scripted_tools(void)
 
 typedef struct {
     json_t *start, *open;
-    GString *blobs; // End to end.
+    GString *blobs;   // End to end.
+    double registers; // Of the kernel `hungry`, if there is one.
 } Replay;
 
 static void replay_release(Replay *replay)
@@ -45,13 +47,16 @@ static Replay replay_of(const Outcome *printed)
     ck_assert(g_path_is_absolute(argv[count - 1]));
     const int file = open(argv[count - 1], O_RDONLY);
     ck_assert_int_ge(file, 0);
-    Replay replay = {channel_receive(file, NULL), NULL, g_string_new(NULL)};
+    Replay replay = {channel_receive(file, NULL), NULL, g_string_new(NULL), 0};
     do {
         g_autoptr(GBytes) bytes = NULL;
         json_decref(replay.open);
         replay.open = channel_receive(file, &bytes);
         ck_assert_ptr_nonnull(replay.open);
         g_string_append_len(replay.blobs, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+        g_autoptr(Object) cubin = object_read(bytes);
+        const Symbol *hungry = cubin ? object_symbol(cubin, "hungry") : NULL;
+        replay.registers = hungry ? cubin_resources(cubin, hungry, "").registers : replay.registers;
     } while (!g_str_equal(member_text(replay.open, "request"), "open"));
     close(file);
     return replay;
@@ -84,6 +89,26 @@ START_TEST(gdb_gets_a_debug_build_without_lto_and_stops_in_the_kernel)
     ck_assert_int_eq(argument_of(&replay, 1), 2000);
     g_autofree char *source = source_path("tests/measure/scripted.cu");
     ck_assert(has_bytes(&replay, ".target sm_90, debug") && has_bytes(&replay, source));
+}
+END_TEST
+
+START_TEST(a_debug_build_keeps_to_the_registers_that_its_block_allows)
+{
+    g_autoptr(GString) source = g_string_new("extern \"C\" __global__ void hungry(float *y) {");
+    for (int i = 0; i < 80; i++)
+        g_string_append_printf(source, "float a%d = y[%d];", i, i);
+    for (int i = 0; i < 80; i++)
+        g_string_append_printf(source, "*y += a%d;", i);
+    g_free(test_write("hungry.cu", g_string_append(source, "}\n")->str));
+    g_free(test_write("suite.cfg", "[bench b]\nsource = hungry.cu\ntune block = 32, 1024\ninout y = float[80]\n"
+                                   "launch = hungry<<<1, block>>>(y)\n"));
+    g_auto(Outcome) small = CUBENCH("debug", "--print", "--set", "block=32");
+    g_auto(Outcome) large = CUBENCH("debug", "--print", "--set", "block=1024");
+    g_auto(Replay) unlimited = replay_of(&small);
+    g_auto(Replay) limited = replay_of(&large);
+    ck_assert_double_gt(unlimited.registers, 64);
+    ck_assert_double_eq(limited.registers, 64);
+    assert_contains(large.out, "break_on_launch");
 }
 END_TEST
 
@@ -240,6 +265,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, use_scripted_tools, NULL);
     tcase_add_test(tests, gdb_gets_a_debug_build_without_lto_and_stops_in_the_kernel);
+    tcase_add_test(tests, a_debug_build_keeps_to_the_registers_that_its_block_allows);
     tcase_add_test(tests, a_call_is_caught_at_whatever_it_launches);
     tcase_add_test(tests, the_tool_takes_cubenchs_place_with_the_users_arguments);
     tcase_add_test(tests, several_points_are_listed_even_without_a_gpu);
