@@ -75,8 +75,9 @@ const char *run_text(Run *run, const char *text)
 {
     if (!text)
         return NULL;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_string_chunk_insert_const(run->texts, valid);
+    // Loading a file brings millions of strings, which are not worth a copy each.
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(run->texts, mended ? mended : text);
 }
 
 static const char *G_GNUC_PRINTF(2, 0) run_vprintf(Run *run, const char *format, va_list arguments)
