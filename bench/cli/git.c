@@ -1,6 +1,5 @@
 #include "bench/cli/git.h"
 
-#include "bench/compile/workspace.h"
 #include "bench/suite/nvcc_line.h"
 #include "results/error.h"
 
@@ -158,12 +157,11 @@ static bool fill_tree(GitTree *tree, const char *suite_path, const char *ref, GE
     }
     if (!(tree->commit = resolve((Place){top, NULL}, ref, error)))
         return false;
-    g_autofree char *scratch = g_dir_make_tmp("cubench-git-XXXXXX", error);
-    if (!scratch)
+    if (!(tree->folder = temporary_new(error)))
         return false;
-    tree->folder = real_path_from(".", scratch);
-    g_autofree char *index = g_build_filename(tree->folder, "index", NULL);
-    const char *target = tree->copy = g_build_filename(tree->folder, "tree", NULL);
+    g_autofree char *folder = real_path_from(".", tree->folder->path);
+    g_autofree char *index = g_build_filename(folder, "index", NULL);
+    const char *target = tree->copy = g_build_filename(folder, "tree", NULL);
     tree->checkout = g_strdup(top);
     g_autofree char *name = g_path_get_basename(suite_path);
     tree->suite_path = g_build_filename(target, prefix, name, NULL);
@@ -182,12 +180,10 @@ GitTree *git_tree_new(const char *suite_path, const char *ref, GError **error)
 
 void git_tree_free(GitTree *tree)
 {
-    if (tree->folder)
-        folder_remove(tree->folder);
+    g_clear_pointer(&tree->folder, temporary_free);
     g_free(tree->commit);
     g_free(tree->suite_path);
     g_free(tree->copy);
     g_free(tree->checkout);
-    g_free(tree->folder);
     g_free(tree);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/record.h"
+#include "results/temporary.h"
 
 // Asks git for the commit and whether tracked files differ from it, while the caller does other work.
 typedef struct GitQuery GitQuery;
@@ -19,7 +20,7 @@ typedef struct {
     char *commit;     // The full hash.
     char *suite_path; // The suite's, in the folder.
     char *copy, *checkout; // The real paths of the top of the files, and of the working tree.
-    char *folder;
+    Temporary *folder;
 } GitTree;
 
 // Lays out commit `ref` of the suite's repository, with those of its submodules that are at hand.

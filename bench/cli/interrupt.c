@@ -1,12 +1,11 @@
 #include "bench/cli/interrupt.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // A signal handler has no other way to any state.
 static volatile sig_atomic_t received; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
-static const char *volatile claimed;   // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static const Claim *volatile claimed;   // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void handle_with(void (*handler)(int))
 {
@@ -20,18 +19,14 @@ static void handle_with(void (*handler)(int))
     }
 }
 
-static void end_by(int number)
-{
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 static void unclaim_and_end(int number)
 {
-    struct stat status;
-    if (claimed && lstat(claimed, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
-        unlink(claimed);
-    end_by(number);
+    if (claimed) {
+        unlink(claimed->part);
+        unlink(claimed->marker);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
 static void set_flag(int number)
@@ -39,9 +34,9 @@ static void set_flag(int number)
     received = number;
 }
 
-void interrupt_guard(const char *path)
+void interrupt_guard(const Claim *claim)
 {
-    claimed = path;
+    claimed = claim;
     handle_with(unclaim_and_end);
 }
 
@@ -59,6 +54,6 @@ void interrupt_resume(void)
 {
     if (received) {
         fflush(stdout);
-        end_by(received);
+        unclaim_and_end(received);
     }
 }

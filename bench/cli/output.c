@@ -2,7 +2,7 @@
 
 #include "bench/cli/interrupt.h"
 #include "results/report/report.h"
-#include "results/store/store.h"
+#include "results/temporary.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -18,39 +18,51 @@ static bool same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+// A failure now may pass, so the run goes on.
+static void save_if_due(Output *output)
+{
+    g_autoptr(GError) error = NULL;
+    if (!output->due_us || g_get_monotonic_time() < output->due_us || *interrupt_flag())
+        return;
+    if (!output_save(output, &error) && !output->warned) {
+        progress_clear(&output->progress);
+        fprintf(stderr, "cubench: warning: measuring on, but unsaved: %s\n", error->message);
+    }
+    output->warned = error;
+}
+
 static void on_progress(Monitor *monitor, const char *stage, size_t done, size_t total)
 {
     Output *output = (Output *)monitor;
     output->progress.monitor.progress(&output->progress.monitor, stage, done, total);
-    // A failure now may pass, and the last save reports one that does not.
-    if (output->due_us && g_get_monotonic_time() >= output->due_us)
-        output_save(output, NULL);
+    save_if_due(output);
 }
 
 bool output_claim(Output *output, const Arguments *arguments, const Run *run, const char *suite_name, GError **error)
 {
-    *output = (Output){{on_progress}, progress_init(arguments->quiet), .run = run};
+    *output = (Output){{on_progress}, progress_init(arguments->quiet), .run = run, .claimed_us = g_get_monotonic_time()};
     const char *requested = arguments->resume ? arguments->resume : arguments->output;
     if (same_file(requested, arguments->files[0]) || same_file(requested, arguments->against))
         return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name", requested);
-    output->path = store_claim(requested, suite_name, arguments->force || arguments->resume, error);
-    interrupt_guard(output->path);
-    return output->path;
+    temporary_sweep();
+    output->claim = store_claim(requested, suite_name, arguments->force || arguments->resume, error);
+    output->path = output->claim ? output->claim->path : NULL;
+    interrupt_guard(output->claim);
+    return output->claim;
 }
 
 void output_release(Output *output)
 {
     progress_clear(&output->progress);
     interrupt_guard(NULL);
-    if (output->path)
-        store_unclaim(output->path);
-    g_clear_pointer(&output->path, g_free);
+    g_clear_pointer(&output->claim, store_unclaim);
 }
 
 void output_keep_saved(Output *output)
 {
-    output->due_us = g_get_monotonic_time() + SAVE_INTERVAL_US;
+    output->due_us = output->claimed_us + SAVE_INTERVAL_US;
     interrupt_defer();
+    save_if_due(output);
 }
 
 bool output_save(Output *output, GError **error)

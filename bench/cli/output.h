@@ -3,23 +3,26 @@
 
 #include "bench/cli/command.h"
 #include "bench/cli/progress.h"
+#include "results/store/store.h"
 
 typedef struct {
     Monitor monitor; // Shows progress, and saves the run when that is due.
     Progress progress;
-    char *path;
+    Claim *claim;
+    const char *path; // The claim's.
     const Run *run;
+    gint64 claimed_us;
     gint64 due_us; // 0 until the run is fit to be saved.
+    bool warned; // That saving fails.
 } Output;
 
 // Claims the file's name, before any work. It is never a file that the command reads.
 bool output_claim(Output *output, const Arguments *arguments, const Run *run, const char *suite_name, GError **error);
 
-// Gives the name back if nothing was saved.
 void output_release(Output *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_release)
 
-// From now on the monitor saves every few seconds, and an interruption waits for output_save().
+// From now on the monitor saves every few seconds, counted from the claim, and an interruption waits for output_save().
 void output_keep_saved(Output *output);
 
 bool output_save(Output *output, GError **error);

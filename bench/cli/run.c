@@ -198,7 +198,7 @@ static ExitCode execute(const Arguments *arguments, GError **error)
         table_print(session.side.run, arguments->verbose, stdout);
         return EXIT_MACHINE;
     }
-    interrupt_guard(NULL);
+    interrupt_guard(session.output.claim);
     const ExitCode code = show(&session, error);
     if (!arguments->no_report)
         output_report(&session.output, arguments->force || arguments->resume);

@@ -176,7 +176,6 @@ static bool compile_missing(Batch *batch, GPtrArray *missing, Cache *cache, cons
 
 static bool compile_tasks(Batch *batch, const CompileOptions *options, GError **error)
 {
-    workspace_sweep();
     g_autoptr(Cache) cache = cache_open(CACHE_BYTES);
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (guint i = 0; i < batch->tasks->len; i++) {

@@ -4,39 +4,23 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define FOLDER_PREFIX "cubench-compile-"
-
 struct Workspace {
-    char *folder;
-    int lock;     // On the folder, for as long as this process lives.
+    Temporary *folder;
     pid_t warden; // Leads the compilers' process group.
     int lifeline; // A pipe to the warden.
     GStrv environment;
     sem_t processors;
     gint folders;
 };
-
-bool path_is_plain(const char *path)
-{
-    return !path[strspn(path, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./+-")];
-}
-
-static const char *temporary_root(void)
-{
-    const char *root = g_get_tmp_dir();
-    return g_path_is_absolute(root) && path_is_plain(root) ? root : "/tmp";
-}
 
 static bool fail_to_write(const char *path, const char *cause, GError **error)
 {
@@ -67,63 +51,6 @@ GPtrArray *folder_list(const char *folder, const char *suffix)
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     g_ptr_array_sort(paths, compare_paths);
     return paths;
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
-                        G_GNUC_UNUSED struct FTW *walk)
-{
-    remove(path);
-    return 0;
-}
-
-void folder_remove(const char *folder)
-{
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-static int open_folder(const char *path)
-{
-    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
-void workspace_sweep(void)
-{
-    g_autoptr(GDir) root = g_dir_open(temporary_root(), 0, NULL);
-    for (const char *name; root && (name = g_dir_read_name(root));) {
-        if (!g_pattern_match_simple(FOLDER_PREFIX "??????", name))
-            continue;
-        g_autofree char *path = g_build_filename(temporary_root(), name, NULL);
-        const int folder = open_folder(path);
-        if (folder < 0)
-            continue;
-        // A run's folder is private, which tells it from one that a person gave the same kind of name.
-        struct stat status;
-        if (fstat(folder, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & 077) &&
-            flock(folder, LOCK_EX | LOCK_NB) == 0)
-            folder_remove(path);
-        close(folder);
-    }
-}
-
-static bool claim_folder(Workspace *workspace, GError **error)
-{
-    // Another run may sweep the folder away before it is locked.
-    for (int attempt = 0; attempt < 8; attempt++) {
-        g_autofree char *path = g_build_filename(temporary_root(), FOLDER_PREFIX "XXXXXX", NULL);
-        if (!g_mkdtemp(path))
-            break;
-        const int lock = open_folder(path);
-        if (lock < 0)
-            continue;
-        flock(lock, LOCK_EX);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            workspace->folder = g_steal_pointer(&path);
-            workspace->lock = lock;
-            return true;
-        }
-        close(lock);
-    }
-    return fail_to_write(temporary_root(), g_strerror(errno), error);
 }
 
 // A parent's death signal reaches nvcc, but not the programs that nvcc starts. So they all join the group of a process
@@ -158,11 +85,11 @@ static bool start_warden(Workspace *workspace, GError **error)
 Workspace *workspace_new(guint jobs, GError **error)
 {
     g_autoptr(Workspace) workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){.lock = -1, .warden = -1, .lifeline = -1};
+    *workspace = (Workspace){.warden = -1, .lifeline = -1};
     sem_init(&workspace->processors, 0, jobs);
-    if (!start_warden(workspace, error) || !claim_folder(workspace, error))
+    if (!start_warden(workspace, error) || !(workspace->folder = temporary_new(error)))
         return NULL;
-    GStrv environment = g_environ_setenv(g_get_environ(), "TMPDIR", workspace->folder, TRUE);
+    GStrv environment = g_environ_setenv(g_get_environ(), "TMPDIR", workspace->folder->path, TRUE);
     environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
     // Their words are on the command lines.
     environment = g_environ_unsetenv(environment, "NVCC_PREPEND_FLAGS");
@@ -183,19 +110,15 @@ void workspace_free(Workspace *workspace)
     }
     if (workspace->lifeline >= 0)
         close(workspace->lifeline);
-    if (workspace->folder) {
-        folder_remove(workspace->folder);
-        close(workspace->lock);
-    }
+    g_clear_pointer(&workspace->folder, temporary_free);
     sem_destroy(&workspace->processors);
     g_strfreev(workspace->environment);
-    g_free(workspace->folder);
     g_free(workspace);
 }
 
 char *workspace_folder(Workspace *workspace, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%d", workspace->folder, g_atomic_int_add(&workspace->folders, 1));
+    g_autofree char *path = g_strdup_printf("%s/%d", workspace->folder->path, g_atomic_int_add(&workspace->folders, 1));
     if (mkdir(path, 0700) == 0)
         return g_steal_pointer(&path);
     fail_to_write(temporary_root(), g_strerror(errno), error);

@@ -1,8 +1,7 @@
 // Where compilers run: a temporary folder, and a limited number of processes that end when cubench does.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "results/temporary.h"
 
 typedef struct Workspace Workspace;
 
@@ -14,18 +13,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 // Kills the programs that are running.
 void workspace_halt(const Workspace *workspace);
 
-// Removes the folders that killed runs left.
-void workspace_sweep(void);
-
 // A new empty folder whose path nvcc can be given. The caller frees the path. Any thread may call this.
 char *workspace_folder(Workspace *workspace, GError **error);
 
 // Runs a program in `folder` when a processor is free, and adds what it printed to `log`. Returns whether it succeeded.
 // Any thread may call this.
 bool workspace_run(Workspace *workspace, const char *folder, char **argv, GString *log);
-
-// Whether a path survives nvcc, which splits options at commas and passes them through a shell.
-bool path_is_plain(const char *path);
 
 // Fails with EXIT_MACHINE.
 bool work_file_write(const char *path, const char *text, GError **error);
@@ -35,5 +28,3 @@ gint compare_paths(gconstpointer a, gconstpointer b);
 
 // The paths in a folder that end in `suffix`, sorted, as a new array that owns them.
 GPtrArray *folder_list(const char *folder, const char *suffix);
-
-void folder_remove(const char *folder);

@@ -1,8 +1,7 @@
 #include "results/report/gnuplot.h"
 
 #include "results/error.h"
-
-#include <glib/gstdio.h>
+#include "results/temporary.h"
 
 #define REMEDY "install gnuplot 5.4 or later (on Debian and Ubuntu, 'apt-get install gnuplot-nox')"
 #define SCRIPT_NAME "charts.gp"
@@ -83,25 +82,8 @@ static GPtrArray *draw_in(const char *folder, const GPtrArray *charts, Picture p
     return g_steal_pointer(&pictures);
 }
 
-static void remove_folder(const char *folder)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(folder);
-}
-
 GPtrArray *gnuplot_draw(const GPtrArray *charts, Picture picture, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("cubench-charts-XXXXXX", &cause);
-    if (!folder) {
-        fail_with(error, EXIT_MACHINE, "cannot make a folder for gnuplot: %s; set TMPDIR", cause->message);
-        return NULL;
-    }
-    GPtrArray *pictures = draw_in(folder, charts, picture, error);
-    remove_folder(folder);
-    return pictures;
+    g_autoptr(Temporary) folder = temporary_new(error);
+    return folder ? draw_in(folder->path, charts, picture, error) : NULL;
 }

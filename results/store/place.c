@@ -1,10 +1,11 @@
 #include "results/store/place.h"
 
 #include "results/error.h"
+#include "results/store/sidecar.h"
 #include "results/store/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,7 +14,7 @@
 #define RUNS_FOLDER "runs"
 #define SUFFIX ".h5"
 
-// Leaves room, within the 255 bytes of a file's name, for the time, a number and a temporary file's ending.
+// Leaves room, within the 255 bytes of a file's name, for the time and a number.
 enum { LONGEST_STEM_BYTES = 160 };
 
 static char *follow_links(const char *path)
@@ -32,54 +33,95 @@ static bool check_replaceable(const char *path, GError **error)
                      S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
 }
 
-static bool refuse_unwritable(const char *path, const char *cause, GError **error)
+static bool refuse_unwritable(const char *path, int cause, GError **error)
 {
-    return fail_with(error, EXIT_MACHINE, "cannot write '%s': %s; choose with -o a writable folder that has room", path,
-                     cause);
+    return fail_with(error, EXIT_MACHINE, "cannot write '%s': %s; choose with -o a writable folder that has room", path, g_strerror(cause));
 }
 
+static bool refuse_busy(const char *path, GError **error)
+{
+    return fail_with(error, EXIT_BAD_INPUT,
+                     "another cubench is writing '%s'; wait for it, or choose another name. If it was killed on "
+                     "another machine, pass --force",
+                     path);
+}
+
+static bool write_all(int file, GBytes *contents)
+{
+    size_t left = 0;
+    for (const char *data = g_bytes_get_data(contents, &left); left;) {
+        const ssize_t written = write(file, data, left);
+        if (written < 0)
+            return false;
+        data += written;
+        left -= (size_t)written;
+    }
+    return true;
+}
+
+// g_file_set_contents() would leave, if it were killed, a file that nothing can tell from one in use.
 bool place_write(const char *path, GBytes *contents, GError **error)
 {
     if (!check_replaceable(path, error))
         return false;
     g_autofree char *target = follow_links(path);
+    g_autofree char *part = sidecar_part_path(target);
     struct stat status;
-    const mode_t mode = stat(target, &status) == 0 ? status.st_mode & ACCESSPERMS : DEFFILEMODE;
-    g_autoptr(GError) failure = NULL;
-    if (g_file_set_contents_full(target, g_bytes_get_data(contents, NULL), (gssize)g_bytes_get_size(contents),
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, (int)mode, &failure))
-        return true;
-    // GLib's message names its temporary file, and ends with the system's words.
-    const char *last_part = g_strrstr(failure->message, ": ");
-    return refuse_unwritable(path, last_part ? last_part + 2 : failure->message, error);
-}
-
-// Returns 0, or errno.
-static int create_empty(const char *path, bool may_exist)
-{
-    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (may_exist ? 0 : O_EXCL), DEFFILEMODE);
+    const int file = sidecar_create(part, stat(target, &status) == 0 ? status.st_mode & ACCESSPERMS : DEFFILEMODE, true);
     if (file < 0)
-        return errno;
+        return errno == EEXIST ? refuse_busy(path, error) : refuse_unwritable(path, errno, error);
+    const int cause = write_all(file, contents) && fsync(file) == 0 && rename(part, target) == 0 ? 0 : errno;
+    if (cause)
+        unlink(part);
     close(file);
-    return 0;
+    return !cause || refuse_unwritable(path, cause, error);
 }
 
-static bool claim_requested(const char *path, bool force, GError **error)
+void store_unclaim(Claim *claim)
 {
-    if (!check_replaceable(path, error))
-        return false;
-    const int failure = create_empty(path, force);
-    if (failure == EEXIST)
-        return fail_with(error, EXIT_BAD_INPUT, "'%s' exists; choose another name, or replace it with --force", path);
-    if (failure == ENOENT || failure == ENOTDIR || failure == EISDIR || failure == ENAMETOOLONG)
-        return fail_with(error, EXIT_BAD_INPUT, "cannot create '%s': %s; name a file in a folder that exists", path,
-                         g_strerror(failure));
-    if (failure)
-        return refuse_unwritable(path, g_strerror(failure), error);
-    // Saving makes a second file beside this one.
+    if (claim->lock >= 0) {
+        unlink(claim->marker);
+        close(claim->lock);
+    }
+    g_free(claim->path);
+    g_free(claim->marker);
+    g_free(claim->part);
+    g_free(claim);
+}
+
+// Sets `*cause` to errno if it fails: EBUSY if the name is claimed, and EEXIST if it is a file's.
+static Claim *try_claim(const char *path, bool force, int *cause)
+{
     g_autofree char *target = follow_links(path);
     g_autofree char *folder = g_path_get_dirname(target);
-    return access(folder, W_OK) == 0 || refuse_unwritable(path, g_strerror(errno), error);
+    sidecar_sweep(folder);
+    g_autoptr(Claim) claim = g_new(Claim, 1);
+    *claim = (Claim){.path = g_strdup(path), .marker = sidecar_claim_path(target), .part = sidecar_part_path(target)};
+    claim->lock = sidecar_claim(claim->marker, force);
+    struct stat status;
+    if (claim->lock < 0)
+        *cause = errno == EEXIST ? EBUSY : errno;
+    else if (lstat(path, &status) != 0)
+        *cause = errno == ENOENT && *path ? 0 : errno;
+    else
+        *cause = !force ? EEXIST : access(path, W_OK) == 0 ? 0 : errno;
+    return *cause ? NULL : g_steal_pointer(&claim);
+}
+
+static Claim *claim_requested(const char *path, bool force, GError **error)
+{
+    int cause = 0;
+    Claim *claim = check_replaceable(path, error) ? try_claim(path, force, &cause) : NULL;
+    if (cause == EBUSY)
+        refuse_busy(path, error);
+    else if (cause == EEXIST)
+        fail_with(error, EXIT_BAD_INPUT, "'%s' exists; choose another name, or replace it with --force", path);
+    else if (cause == ENOENT || cause == ENOTDIR || cause == ENAMETOOLONG)
+        fail_with(error, EXIT_BAD_INPUT, "cannot create '%s': %s; name a file in a folder that exists", path,
+                  g_strerror(cause));
+    else if (cause)
+        refuse_unwritable(path, cause, error);
+    return claim;
 }
 
 static char *plain_stem(const char *suite_name)
@@ -94,38 +136,27 @@ static char *plain_stem(const char *suite_name)
     return g_string_free(stem, FALSE);
 }
 
-static char *claim_new(const char *suite_name, GError **error)
+static Claim *claim_new(const char *suite_name, GError **error)
 {
     g_autofree char *stem = plain_stem(suite_name);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
-    char *path = g_strdup_printf(RUNS_FOLDER "/%s-%s" SUFFIX, stem, time);
-    int failure = mkdir(RUNS_FOLDER, ACCESSPERMS) == 0 || errno == EEXIST ? create_empty(path, false) : errno;
-    for (guint number = 2; failure == EEXIST; number++) {
+    g_autofree char *path = g_strdup_printf(RUNS_FOLDER "/%s-%s" SUFFIX, stem, time);
+    int cause = mkdir(RUNS_FOLDER, ACCESSPERMS) == 0 || errno == EEXIST ? 0 : errno;
+    Claim *claim = cause ? NULL : try_claim(path, false, &cause);
+    for (guint number = 2; cause == EEXIST || cause == EBUSY; number++) {
         g_free(path);
         path = g_strdup_printf(RUNS_FOLDER "/%s-%s-%u" SUFFIX, stem, time, number);
-        failure = create_empty(path, false);
+        claim = try_claim(path, false, &cause);
     }
-    if (failure) {
-        refuse_unwritable(path, g_strerror(failure), error);
-        g_clear_pointer(&path, g_free);
-    }
-    return path;
+    if (cause)
+        refuse_unwritable(path, cause, error);
+    return claim;
 }
 
-char *store_claim(const char *requested, const char *suite_name, bool force, GError **error)
+Claim *store_claim(const char *requested, const char *suite_name, bool force, GError **error)
 {
-    if (!requested)
-        return claim_new(suite_name, error);
-    return claim_requested(requested, force, error) ? g_strdup(requested) : NULL;
-}
-
-void store_unclaim(const char *path)
-{
-    g_autofree char *target = follow_links(path);
-    struct stat status;
-    if (stat(target, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
-        unlink(target);
+    return requested ? claim_requested(requested, force, error) : claim_new(suite_name, error);
 }
 
 char *store_newest(GError **error)

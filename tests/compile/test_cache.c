@@ -210,7 +210,7 @@ START_TEST(a_killed_run_leaves_no_compiler_and_the_next_removes_its_files)
         g_usleep(5000);
     g_autofree char *told = test_path("folder"), *lock_path = test_path("lock"), *folder = NULL;
     ck_assert(g_file_get_contents(told, &folder, NULL, NULL));
-    workspace_sweep();
+    temporary_sweep();
     ck_assert(g_file_test(g_strchomp(folder), G_FILE_TEST_IS_DIR));
 
     kill(runner, SIGKILL);
@@ -221,7 +221,7 @@ START_TEST(a_killed_run_leaves_no_compiler_and_the_next_removes_its_files)
         g_usleep(5000);
     close(lock);
     ck_assert(freed);
-    workspace_sweep();
+    temporary_sweep();
     ck_assert(!g_file_test(folder, G_FILE_TEST_EXISTS));
 }
 END_TEST

@@ -21,7 +21,7 @@ static void assert_fails(const Point *point, Status status, const char *part)
 {
     ck_assert_str_eq(status_names[point->status], status_names[status]);
     assert_contains(point->reason, part);
-    ck_assert_msg(!strstr(point->reason, "cubench-compile-"), "a temporary path in: %s", point->reason);
+    ck_assert_msg(!strstr(point->reason, "cubench-temporary-"), "a temporary path in: %s", point->reason);
 }
 
 START_TEST(a_bad_instance_costs_only_its_own_points)

@@ -80,7 +80,7 @@ START_TEST(a_commit_is_laid_out_and_the_repository_stays_as_it_was)
     GitTree *tree = git_tree_new(suite, "HEAD~1", &error);
     assert_no_error(error);
     g_autofree char *folder = g_path_get_dirname(tree->suite_path);
-    g_autofree char *root = g_strdup(tree->folder);
+    g_autofree char *root = g_strdup(tree->folder->path);
     g_autofree char *commit = shell("git -C 'my repo' rev-parse HEAD~1");
     ck_assert_str_eq(tree->commit, commit);
     assert_holds(folder, "suite.cfg", "old\n");
