@@ -265,6 +265,8 @@ static void conclude(const Shell *shell, const Sources *sources, guint units, Ru
     // A header that one unit did not find is in no list, so creating it would go unnoticed.
     const bool lasting = !reason || (log_is_lasting_error(log->str) && !strstr(log->str, "fatal error"));
     built->lasting = add_headers(&built->inputs, site) && lasting;
+    if (!reason && order->purpose == PURPOSE_WORK)
+        note_unread_defines(order->recipe, sources, built->inputs.files, run);
     built->product = product_pack(run, build);
 }
 

@@ -169,3 +169,47 @@ void note_lost_macros(const char *log, Run *run)
                  groups[1], groups[2]);
     }
 }
+
+static bool suite_mentions(const Recipe *recipe, const char *pattern)
+{
+    g_autoptr(GString) code = g_string_new(recipe->setup);
+    g_string_append_printf(code, " %s", recipe->call ? recipe->call : "");
+    for (guint i = 0; i < recipe->entries->len; i++)
+        g_string_append_printf(code, " %s", g_array_index(recipe->entries, Entry, i).kernel);
+    const GArray *const definitions[] = {recipe->defines, recipe->constants};
+    for (size_t i = 0; i < G_N_ELEMENTS(definitions); i++)
+        for (guint k = 0; k < definitions[i]->len; k++)
+            g_string_append_printf(code, " %s", g_array_index(definitions[i], Definition, k).value);
+    return says(code->str, pattern);
+}
+
+static bool files_mention(const Sources *sources, GHashTable *files, const char *pattern)
+{
+    // Nearly always it is there, and the system's headers need not be read.
+    for (guint i = 0; i < sources->all->len; i++)
+        if (says(((const Source *)g_ptr_array_index(sources->all, i))->text, pattern))
+            return true;
+    GHashTableIter paths;
+    g_hash_table_iter_init(&paths, files);
+    for (gpointer path; g_hash_table_iter_next(&paths, &path, NULL);) {
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(path, &text, NULL, NULL) && says(text, pattern))
+            return true;
+    }
+    return false;
+}
+
+void note_unread_defines(const Recipe *recipe, const Sources *sources, GHashTable *files, Run *run)
+{
+    for (guint i = 0; recipe->sources->len > 0 && i < recipe->defines->len; i++) {
+        const char *name = g_array_index(recipe->defines, Definition, i).name;
+        g_autofree char *pattern = g_strdup_printf("\\b%s\\b", name);
+        if (suite_mentions(recipe, pattern) || files_mention(sources, files, pattern))
+            continue;
+        g_autofree char *source = g_path_get_basename(g_ptr_array_index(recipe->sources, 0));
+        run_note(run,
+                 "'define %s' changes no machine code: nothing that is compiled with %s has that name; check its "
+                 "spelling, or make it a 'let'",
+                 name, source);
+    }
+}

@@ -19,5 +19,8 @@ char *diagnose(const Order *order, const Sources *sources, const char *log, bool
 // Adds a note for each -D that lost to a source's own #define, of which the compiler only warns.
 void note_lost_macros(const char *log, Run *run);
 
+// Adds a note for each `define` whose name is nowhere in the suite's C++ or in `files`, the set of all that was read.
+void note_unread_defines(const Recipe *recipe, const Sources *sources, GHashTable *files, Run *run);
+
 // Says that the sources have no such kernel, and lists those that they have. The caller frees it.
 char *explain_missing_kernel(const Sources *sources, const char *kernel);

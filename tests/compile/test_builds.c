@@ -219,11 +219,13 @@ START_TEST(settings_that_change_no_code_are_noted)
                      "define UNUSED = idle\ndefine USED = used\nout y = int[1]\n"
                      "launch = k<<<1, block>>>(y)\n"
                      "[bench b]\nsource = k.cu\nflags = -DUSED=3 -DUNUSED=0\nout y = int[1]\n"
+                     "define MISSPELT = 1\ndefine NDEBUG = 1\n"
                      "launch = k<<<1, 1>>>(y)\n");
     ck_assert(has_note(run, "in bench 'a', 'idle' reaches the compiler and changes no machine code"));
     ck_assert(has_note(run, "some values of 'used' change no machine code: used=1 has that of 0"));
     ck_assert(has_note(run, "in bench 'b', variant 'lines' changes no machine code: it has that of 'plain'"));
-    ck_assert_uint_eq(run->notes->len, 3);
+    ck_assert(has_note(run, "'define MISSPELT' changes no machine code: nothing that is compiled with k.cu"));
+    ck_assert_uint_eq(run->notes->len, 4);
 }
 END_TEST
 

@@ -13,20 +13,21 @@ template <unsigned... KindsAndSizes> __device__ char cubench_about_kinds;
 
 namespace cubench
 {
-template <class T> struct Passed {
-    using type = T;
+template <class Type> struct Passed {
+    using type = Type;
 };
-template <class T> struct Passed<T &> {
-    using type = T *;
+template <class Type> struct Passed<Type &> {
+    using type = Type *;
 };
 
-template <class... P> CUBENCH_FUNCTION constexpr const void *types_of(void (*)(P...))
+template <class... Parameters> CUBENCH_FUNCTION constexpr const void *types_of(void (*)(Parameters...))
 {
-    return &cubench_about_types<P...>;
+    return &cubench_about_types<Parameters...>;
 }
 
-template <class... P> CUBENCH_FUNCTION constexpr const void *kinds_of(void (*)(P...))
+template <class... Parameters> CUBENCH_FUNCTION constexpr const void *kinds_of(void (*)(Parameters...))
 {
-    return &cubench_about_kinds<(unsigned)(sizeof(typename Passed<P>::type) << 8 | Kind<P>::letter)...>;
+    return &cubench_about_kinds<(unsigned)(sizeof(typename Passed<Parameters>::type) << 8 |
+                                           Kind<Parameters>::letter)...>;
 }
 } // namespace cubench

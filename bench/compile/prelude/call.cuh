@@ -70,7 +70,7 @@ struct Session {
 };
 
 // `(EXPRESSION, session)` looks at what the expression gave, which may be void.
-template <class T> void look_at(const T &, Session &, Tag<0>)
+template <class Type> void look_at(const Type &, Session &, Tag<0>)
 {
 }
 
@@ -95,9 +95,9 @@ template <class Enum> void look_at(Enum status, Session &session, Tag<1>)
     session.fail("the call returned an error", words);
 }
 
-template <class T> void operator,(const T &result, Session &session)
+template <class Type> void operator,(const Type &result, Session &session)
 {
-    look_at(result, session, Tag<__is_enum(T)>());
+    look_at(result, session, Tag<__is_enum(Type)>());
 }
 
 inline const char *open(int device, Ready ready, void *host, void (*run)(Session &, const uint64_t *, cudaStream_t),

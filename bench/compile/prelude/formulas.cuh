@@ -2,8 +2,8 @@
 namespace cubench
 {
 // A buffer of 16-bit floats, read as floats: CUDA's own types are ambiguous beside other numbers.
-template <class T> struct View {
-    T *data;
+template <class Type> struct View {
+    Type *data;
 
     template <class Index> __device__ float operator[](Index index) const
     {
@@ -17,7 +17,7 @@ template <class T> struct View {
     {
         return {data + offset};
     }
-    __device__ operator T *() const
+    __device__ operator Type *() const
     {
         return data;
     }
@@ -27,18 +27,18 @@ template <class T> struct View {
     }
 };
 
-template <class T> struct Seen {
-    using type = T;
+template <class Type> struct Seen {
+    using type = Type;
 };
-template <class T> struct Seen<T *> {
-    using type = Choose<IsReal<T>::value && sizeof(T) == 2, View<T>, T *>;
+template <class Type> struct Seen<Type *> {
+    using type = Choose<IsReal<Type>::value && sizeof(Type) == 2, View<Type>, Type *>;
 };
 
 enum : long long {
-    WARP = 32,
-    THREADS = WARP * WARP,
+    warp_threads = 32,
+    block_threads = warp_threads * warp_threads,
     // Up to this many elements, a block works on each. It is a constant so that no grid changes the order of additions.
-    FEW_ELEMENTS = 16384,
+    few_elements = 16384,
 };
 
 // Whether the block's threads are all at the same place in the same element. It is the block's own state, and not a
@@ -60,51 +60,51 @@ __device__ inline void set_together(bool value)
 // Every thread gets the same total. The block has to meet again before the next call.
 template <class Total> __device__ Total block_total(Total share)
 {
-    __shared__ Total shares[THREADS], columns[WARP];
+    __shared__ Total shares[block_threads], columns[warp_threads];
     shares[threadIdx.x] = share;
     __syncthreads();
-    if (threadIdx.x < WARP) {
+    if (threadIdx.x < warp_threads) {
         Total column = 0;
-        for (int k = threadIdx.x; k < THREADS; k += WARP)
+        for (int k = threadIdx.x; k < block_threads; k += warp_threads)
             column += shares[k];
         columns[threadIdx.x] = column;
     }
     __syncthreads();
     Total total = 0;
-    for (int k = 0; k < WARP; k++)
+    for (int k = 0; k < warp_threads; k++)
         total += columns[k];
     return total;
 }
 
-template <class T>
-using Wide =
-    Choose<IsReal<T>::value, double, Choose<Kind<T>::letter == 'u' && sizeof(T) == 8, unsigned long long, long long>>;
+template <class Type>
+using Wide = Choose<IsReal<Type>::value, double,
+                    Choose<Kind<Type>::letter == 'u' && sizeof(Type) == 8, unsigned long long, long long>>;
 
 // A short sum is not split, which leaves the block together for any sum inside it.
 template <class Term> __device__ auto add_up(long long count, Term term) -> Wide<decltype(term(0))>
 {
     using Total = Wide<decltype(term(0))>;
     Total total = 0;
-    if (count < WARP || !together()) {
+    if (count < warp_threads || !together()) {
         for (long long j = 0; j < count; j++)
             total += as<Total>(term(j));
         return total;
     }
     set_together(false);
-    for (long long j = threadIdx.x; j < count; j += THREADS)
+    for (long long j = threadIdx.x; j < count; j += block_threads)
         total += as<Total>(term(j));
     total = block_total(total);
     set_together(true);
     return total;
 }
 
-template <bool HasSum, class T, class Element> __device__ void evaluate(T *out, long long count, Element element)
+template <bool HasSum, class Type, class Element> __device__ void evaluate(Type *out, long long count, Element element)
 {
-    const bool shared = HasSum && count <= FEW_ELEMENTS;
-    const long long each = shared ? 1 : THREADS;
+    const bool shared = HasSum && count <= few_elements;
+    const long long each = shared ? 1 : block_threads;
     set_together(shared);
     for (long long i = blockIdx.x * each + (shared ? 0 : threadIdx.x); i < count; i += gridDim.x * each) {
-        const T value = element(i);
+        const Type value = element(i);
         if (!shared || threadIdx.x == 0)
             out[i] = value;
     }

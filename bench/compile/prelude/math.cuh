@@ -2,53 +2,56 @@
 namespace cubench
 {
 // A 16-bit float counts as a float, and a small integer as an int.
-template <class T> using Number = Choose<IsReal<T>::value && sizeof(T) == 2, float, T>;
-template <class A, class B> using Usual = decltype(Number<A>() + Number<B>());
+template <class Type> using Number = Choose<IsReal<Type>::value && sizeof(Type) == 2, float, Type>;
+template <class Left, class Right> using Usual = decltype(Number<Left>() + Number<Right>());
 // As in C, but a negative value stays negative beside a 32-bit unsigned one.
-template <class A, class B>
-using Common =
-    Choose<Kind<Usual<A, B>>::letter == 'u' && sizeof(Usual<A, B>) == 4 && Kind<A>::letter != Kind<B>::letter,
-           long long, Usual<A, B>>;
-template <class T> using Real = Choose<IsReal<T>::value, Number<T>, double>;
+template <class Left, class Right>
+using Common = Choose<Kind<Usual<Left, Right>>::letter == 'u' && sizeof(Usual<Left, Right>) == 4 &&
+                          Kind<Left>::letter != Kind<Right>::letter,
+                      long long, Usual<Left, Right>>;
+template <class Type> using Real = Choose<IsReal<Type>::value, Number<Type>, double>;
 
-template <class T, class From> CUBENCH_FUNCTION constexpr T as(From value)
+template <class Type, class From> CUBENCH_FUNCTION constexpr Type as(From value)
 {
-    return (T)(Number<From>)value;
+    return (Type)(Number<From>)value;
 }
 
 // As with fmin and fmax, a NaN loses to a number.
-template <class A, class B, class T = Common<A, B>> CUBENCH_FUNCTION constexpr T min(A a, B b)
+template <class Left, class Right, class Type = Common<Left, Right>>
+CUBENCH_FUNCTION constexpr Type min(Left a, Right b)
 {
-    return as<T>(b) < as<T>(a) || as<T>(a) != as<T>(a) ? as<T>(b) : as<T>(a);
+    return as<Type>(b) < as<Type>(a) || as<Type>(a) != as<Type>(a) ? as<Type>(b) : as<Type>(a);
 }
 
-template <class A, class B, class T = Common<A, B>> CUBENCH_FUNCTION constexpr T max(A a, B b)
+template <class Left, class Right, class Type = Common<Left, Right>>
+CUBENCH_FUNCTION constexpr Type max(Left a, Right b)
 {
-    return as<T>(a) < as<T>(b) || as<T>(a) != as<T>(a) ? as<T>(b) : as<T>(a);
+    return as<Type>(a) < as<Type>(b) || as<Type>(a) != as<Type>(a) ? as<Type>(b) : as<Type>(a);
 }
 
-template <class T> CUBENCH_FUNCTION constexpr T quotient_up(T a, T b, Tag<'i'>)
+template <class Type> CUBENCH_FUNCTION constexpr Type quotient_up(Type a, Type b, Tag<'i'>)
 {
     return a / b + (a % b != 0 && (a > 0) == (b > 0));
 }
 
-template <class T> CUBENCH_FUNCTION T quotient_up(T a, T b, Tag<'f'>)
+template <class Type> CUBENCH_FUNCTION Type quotient_up(Type a, Type b, Tag<'f'>)
 {
     return ::ceil(a / b);
 }
 
-template <class A, class B, class T = Common<A, B>> CUBENCH_FUNCTION constexpr T ceil_div(A a, B b)
+template <class Left, class Right, class Type = Common<Left, Right>>
+CUBENCH_FUNCTION constexpr Type ceil_div(Left a, Right b)
 {
-    return quotient_up(as<T>(a), as<T>(b), Tag < IsReal<T>::value ? 'f' : 'i' > ());
+    return quotient_up(as<Type>(a), as<Type>(b), Tag < IsReal<Type>::value ? 'f' : 'i' > ());
 }
 
-template <class T> CUBENCH_FUNCTION Real<T> sqrt(T value)
+template <class Type> CUBENCH_FUNCTION Real<Type> sqrt(Type value)
 {
-    return ::sqrt(as<Real<T>>(value));
+    return ::sqrt(as<Real<Type>>(value));
 }
 
-template <class T> CUBENCH_FUNCTION Real<T> log2(T value)
+template <class Type> CUBENCH_FUNCTION Real<Type> log2(Type value)
 {
-    return ::log2(as<Real<T>>(value));
+    return ::log2(as<Real<Type>>(value));
 }
 } // namespace cubench

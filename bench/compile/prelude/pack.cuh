@@ -8,26 +8,26 @@ struct PackField {
 };
 
 // Each gives the member's value, and clears `fits` if the field does not suit it.
-template <class T> __device__ T member(PackField field, bool &fits, Tag<'p'>)
+template <class Type> __device__ Type member(PackField field, bool &fits, Tag<'p'>)
 {
     fits = field.kind == PACK_POINTER || (field.kind == PACK_INTEGER && !field.bits);
-    return from_bits<T>(field.bits);
+    return from_bits<Type>(field.bits);
 }
 
-template <class T> __device__ T member(PackField field, bool &fits, Tag<'f'>)
+template <class Type> __device__ Type member(PackField field, bool &fits, Tag<'f'>)
 {
     const double wanted = field.kind == PACK_DOUBLE ? from_bits<double>(field.bits) : (double)(int64_t)field.bits;
-    const T value = (T)wanted;
-    const double held = (Choose<sizeof(T) == 8, double, float>)value;
+    const Type value = (Type)wanted;
+    const double held = (Choose<sizeof(Type) == 8, double, float>)value;
     fits = field.kind != PACK_POINTER && isfinite(held) == isfinite(wanted);
     return value;
 }
 
-template <class T> __device__ T member(PackField field, bool &fits, Tag<'i'>)
+template <class Type> __device__ Type member(PackField field, bool &fits, Tag<'i'>)
 {
     const int64_t wanted = (int64_t)field.bits;
-    fits = field.kind == PACK_INTEGER && (int64_t)(T)wanted == wanted && (wanted >= 0 || Kind<T>::letter == 'i');
-    return (T)wanted;
+    fits = field.kind == PACK_INTEGER && (int64_t)(Type)wanted == wanted && (wanted >= 0 || Kind<Type>::letter == 'i');
+    return (Type)wanted;
 }
 
 // Becomes any member but a struct, so that braces may be left out as they may in C++.
@@ -36,12 +36,15 @@ struct Field {
     int *misfit;
     int index;
 
-    template <class T, char Letter = Kind<T>::letter,
-              class = typename Choose<Letter != 's', Choice<true, T, T>, T *>::type>
-    __device__ operator T() const
+    template <class Type, char Letter = Kind<Type>::letter,
+              class = typename Choose<Letter != 's', Choice<true, Type, Type>, Type *>::type>
+    __device__ operator Type() const
     {
         bool fits = false;
-        const T value = member<T>(fields[index], fits, Tag < Letter == 'p' ? 'p' : IsReal<T>::value ? 'f' : 'i' > ());
+        const Type value = member<Type>(fields[index], fits,
+                                        Tag < Letter == 'p'   ? 'p'
+                                        : IsReal<Type>::value ? 'f'
+                                                              : 'i' > ());
         if (!fits && (!*misfit || *misfit > index))
             *misfit = index + 1;
         return value;
@@ -49,7 +52,7 @@ struct Field {
 };
 
 // memcpy would be unrolled, which takes the compiler many seconds for a large struct.
-template <class T> __device__ void copy_out(T *out, const T &value)
+template <class Type> __device__ void copy_out(Type *out, const Type &value)
 {
 #pragma unroll 1
     for (size_t k = 0; k < sizeof value; k++)

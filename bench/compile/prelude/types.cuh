@@ -1,4 +1,5 @@
 // What all generated code knows of types. The preludes are C++11, and include nothing that is slow to compile.
+// A project's own macros are in force here, so no name is one that it might define, such as T or THREADS.
 #include <stdint.h>
 #include <string.h>
 
@@ -22,24 +23,24 @@ template <char Letter> struct Tag {
 };
 
 // The letters are those of a kernel's parameters in a results file.
-template <class T> struct Kind;
-template <class T, bool IsEnum, bool IsClass> struct Sort : Tag<((T)1 > (T)-1) ? 'i' : 'u'> {
+template <class Type> struct Kind;
+template <class Type, bool IsEnum, bool IsClass> struct Sort : Tag<((Type)1 > (Type)-1) ? 'i' : 'u'> {
 };
-template <class T> struct Sort<T, true, false> : Kind<__underlying_type(T)> {
+template <class Type> struct Sort<Type, true, false> : Kind<__underlying_type(Type)> {
 };
-template <class T> struct Sort<T, false, true> : Tag<'s'> {
+template <class Type> struct Sort<Type, false, true> : Tag<'s'> {
 };
-template <class T> struct Kind : Sort<T, __is_enum(T), __is_class(T) || __is_union(T)> {
+template <class Type> struct Kind : Sort<Type, __is_enum(Type), __is_class(Type) || __is_union(Type)> {
 };
-template <class T> struct Kind<const T> : Kind<T> {
+template <class Type> struct Kind<const Type> : Kind<Type> {
 };
-template <class T, size_t Length> struct Kind<T[Length]> : Tag<'s'> {
+template <class Type, size_t Length> struct Kind<Type[Length]> : Tag<'s'> {
 };
-template <class T, size_t Length> struct Kind<const T[Length]> : Tag<'s'> {
+template <class Type, size_t Length> struct Kind<const Type[Length]> : Tag<'s'> {
 };
-template <class T> struct Kind<T *> : Tag<'p'> {
+template <class Type> struct Kind<Type *> : Tag<'p'> {
 };
-template <class T> struct Kind<T &> : Tag<'p'> {
+template <class Type> struct Kind<Type &> : Tag<'p'> {
 };
 template <> struct Kind<decltype(nullptr)> : Tag<'p'> {
 };
@@ -56,15 +57,15 @@ template <> struct Kind<__half> : Tag<'f'> {
 template <> struct Kind<__nv_bfloat16> : Tag<'g'> {
 };
 
-template <class T> struct IsReal {
-    static constexpr bool value = Kind<T>::letter == 'f' || Kind<T>::letter == 'g';
+template <class Type> struct IsReal {
+    static constexpr bool value = Kind<Type>::letter == 'f' || Kind<Type>::letter == 'g';
 };
 
 // The value that a slot or a field holds in its 8 bytes.
-template <class T> CUBENCH_FUNCTION T from_bits(uint64_t bits)
+template <class Type> CUBENCH_FUNCTION Type from_bits(uint64_t bits)
 {
-    static_assert(sizeof(T) == sizeof bits, "a slot has 8 bytes");
-    T value;
+    static_assert(sizeof(Type) == sizeof bits, "a slot has 8 bytes");
+    Type value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
