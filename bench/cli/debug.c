@@ -61,7 +61,7 @@ static bool select_point(Session *session, GError **error)
     session->stored = is_results_file(path);
     if (session->stored)
         replay_load(path, arguments, side, &trouble);
-    else if ((*side = (Loaded){run_new(), suite_file_load(path, &trouble)}).suite)
+    else if ((*side = (Loaded){run_new(), suite_file_load_in(path, &arguments->project, &trouble)}).suite)
         prepare_plan(side->suite, arguments, &session->crew, side->run, &native_cc, &trouble);
     // What is wrong with the selection comes before the lack of a GPU.
     const bool selected = !trouble || (trouble->code == EXIT_MACHINE && side->run && side->run->points->len);
@@ -174,8 +174,9 @@ const Command debug_command = {
     .summary = "Launch one point under cuda-gdb, compute-sanitizer or ncu",
     .most_files = 1,
     .passes_on = true,
-    .options = (const OptionId[]){OPTION_TOOL, OPTION_PRINT, OPTION_BENCH, OPTION_VARIANT, OPTION_SET, OPTION_ARCH,
-                                  OPTION_DEVICE, OPTION_QUIET, OPTION_END},
+    .options =
+        (const OptionId[]){OPTION_TOOL, OPTION_PRINT, OPTION_BENCH, OPTION_VARIANT, OPTION_SET, OPTION_ARCH,
+                           OPTION_DEVICE, OPTION_QUIET, OPTION_COMPILE_COMMANDS, OPTION_CMAKE_TARGET, OPTION_END},
     .execute = debug,
     .details =
         "The selection has to leave one point, which is launched once with its real data and arguments. For gdb "

@@ -33,6 +33,16 @@ static bool needs_arch(const Run *run, const Point *point)
     return !g_str_equal(point->arch, native);
 }
 
+// The suite has to take its flags from where the run took them.
+static void add_project_options(const Run *run, GStrvBuilder *builder)
+{
+    g_auto(GStrv) words = NULL;
+    g_shell_parse_argv(run->command ? run->command : "", NULL, &words, NULL);
+    for (char **word = words; word && *word; word++)
+        if (g_str_has_prefix(*word, "--compile-commands") || g_str_has_prefix(*word, "--cmake-target"))
+            g_strv_builder_add_many(builder, *word, strchr(*word, '=') ? NULL : word[1], NULL);
+}
+
 static void print_line(const Run *run, const Point *point, const char *operand, FILE *out)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -41,6 +51,8 @@ static void print_line(const Run *run, const Point *point, const char *operand, 
     selection_spell(point, builder);
     if (operand != run->file && needs_arch(run, point))
         g_strv_builder_add_many(builder, "--arch", point->arch, NULL);
+    if (operand != run->file)
+        add_project_options(run, builder);
     if (wants_sanitizer(point))
         g_strv_builder_add_many(builder, "--tool", "sanitizer", NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);

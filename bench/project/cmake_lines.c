@@ -74,6 +74,9 @@ static Sorted sort_flags(const BuildSettings *settings)
     for (guint i = 0; i < settings->line->flags->len; i++) {
         const NvccFlag *flag = &g_array_index(settings->line->flags, NvccFlag, i);
         char *value = (char *)flag->value;
+        // It stays among the options too: CMake before 3.25.2 would fall back from C++20 in silence.
+        if (g_str_equal(flag->option, "-std=") && g_regex_match_simple("^c\\+\\+\\d\\d\\z", value, G_REGEX_RAW, 0))
+            sorted.standard = value + strlen("c++");
         if (g_str_equal(flag->option, "-D") && macro_is_plain(value))
             g_ptr_array_add(sorted.definitions, value);
         else if (flag->kind == NVCC_FOLDER)
@@ -81,8 +84,6 @@ static Sorted sort_flags(const BuildSettings *settings)
                             : g_str_equal(flag->option, "-L") ? sorted.link_folders
                                                               : sorted.system_includes,
                             value);
-        else if (g_str_equal(flag->option, "-std=") && g_regex_match_simple("^c\\+\\+\\d\\d\\z", value, G_REGEX_RAW, 0))
-            sorted.standard = value + strlen("c++");
         else if (!g_str_equal(flag->option, "-forward-unknown-to-host-compiler"))
             g_ptr_array_add(sorted.options, pool_keep(pool, g_strconcat(flag->option, value, NULL)));
     }

@@ -13,7 +13,8 @@ void build_settings_release(BuildSettings *settings)
 
 bool macro_is_plain(const char *macro)
 {
-    return g_regex_match_simple("^\\w+(=[\\w.:+-]*)?\\z", macro, G_REGEX_RAW, 0);
+    // CUDA's own headers, which nvcc reads after a -D but before an -include, have templates of T and U.
+    return g_regex_match_simple("^(?![TU]\\b)\\w+(=[\\w.:+-]*)?\\z", macro, G_REGEX_RAW, 0);
 }
 
 // Word `index` of a build's command line `line`, or NULL.

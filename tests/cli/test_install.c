@@ -49,6 +49,9 @@ START_TEST(a_parent_project_gains_the_program_and_nothing_else)
                                         "enable_testing()\n"
                                         "add_subdirectory(\"${SOURCE}\" cubench)\n"
                                         "add_custom_target(bench COMMAND cubench::cubench --version)\n"
+                                        "if(NOT COMMAND cubench_add_suite)\n"
+                                        "    message(FATAL_ERROR \"no cubench_add_suite\")\n"
+                                        "endif()\n"
                                         "if(CMAKE_BUILD_TYPE OR TARGET cubench_support OR CPACK_GENERATOR)\n"
                                         "    message(FATAL_ERROR \"cubench changed its parent\")\n"
                                         "endif()\n"));

@@ -27,7 +27,7 @@ static void check_definitions_and_options(void)
     ck_assert_str_ne(build_at(fast, 0)->code_hash, build->code_hash);
     ck_assert_str_eq(build->arch, "80");
     ck_assert_pstr_eq(origin_of(build, "-DSTEPS=2"), "kernel.cu in target plain");
-    ck_assert(origin_of(build, "-DNDEBUG") && origin_of(build, "-O3") && origin_of(build, "-std=c++20"));
+    ck_assert(origin_of(build, "-DNDEBUG") && origin_of(build, "-O3") && origin_of(build, "-std=c++14"));
     ck_assert(origin_of(build, "--extended-lambda"));
     ck_assert(origin_of(build_at(fast, 0), "-Xptxas=-O2") && origin_of(build_at(fast, 0), "-Xptxas=--warn-on-spills"));
     ck_assert(!strstr(build->commands, "-Wstrict-prototypes") && !strstr(build->commands, "C_ALONE"));
@@ -50,6 +50,10 @@ static void check_tests(void)
     assert_test_ends("bench_longer", "Passed", true);
     g_autoptr(Run) gated = load_results("build/bench_longer.h5");
     assert_contains(gated->baseline, "bench_plain-built.h5");
+
+    assert_test_ends("bench_crash", "Failed", false);
+    g_auto(Outcome) shown = CUBENCH("show", "build/bench_crash.h5");
+    assert_contains(shown.out, "compile_commands.json --cmake-target plain --tool sanitizer");
 
     // A GPU that cannot be used is not a machine without one.
     g_setenv("SCRIPT_GPU", "none", TRUE);

@@ -8,15 +8,16 @@ static Run *build_tuned(const char *option, const char *value)
 {
     g_free(test_write("my headers/offset.cuh", "#define OFFSET 7\n"));
     g_free(test_write("k.cu", "#include <offset.cuh>\n"
-                              "template <int A, int B> struct Pair { static constexpr int sum = A + B; };\n"
+                              "template <int M, int N> struct Pair { static constexpr int sum = M + N; };\n"
                               "static_assert(__cplusplus >= 202002L && sizeof TEXT == 21 && sizeof SHORT == 6);\n"
                               "static_assert(TILE == 8 && PAIR::sum == 10 && ROUNDS == 3 && OFFSET == 7);\n"
                               "#ifdef __CUDACC__\n__global__\n#endif\n"
-                              "void k(float *y) { *y = y[TILE] / y[ROUNDS] + SHORT[(int)*y] + TEXT[(int)*y]; }\n"));
+                              "void k(T *y) { *y = y[TILE] / y[ROUNDS] + SHORT[(int)*y] + TEXT[(int)*y]; }\n"));
     g_free(test_write("tuned.cfg", "[variant plain]\n[variant fast]\nseparable = on\narch = 80-real\n"
                                    "flags = --use_fast_math -Xptxas -O1 -Xptxas --warn-on-spills\n"
                                    "[bench b]\n" WORK "flags = -std=c++20 '-Imy headers' '-DSHORT=\"a;b>c\"'\n"
                                    "tune TILE = 8\ndefine TILE = TILE\ndefine PAIR = Pair<TILE, 2>\nconst ROUNDS = 3\n"
+                                   "define T = float\nflags = -DTHREADS=1 -DA=1 -DP=1\nexpect y = min(1, OFFSET)\n"
                                    "define TEXT = \"${x} $<y>;@z@ \\\"#]]\\\\)\"\n"));
     g_auto(Outcome) built = CUBENCH("build", "tuned.cfg", "--arch", "90", "-o", "tuned.h5", "--force", option, value);
     assert_exit(built, 0);

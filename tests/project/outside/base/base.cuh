@@ -1,3 +1,3 @@
 #pragma once
 
-static_assert(FROM_BASE);
+static_assert(FROM_BASE, "a usage requirement");
