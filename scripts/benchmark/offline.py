@@ -21,19 +21,19 @@ bytes = 4 * n
 """
 
 
-def once(arguments: Sequence[Word]) -> tuple[float, float]:
-    """The wall time, and the peak of resident memory in MB. Linux counts that of this script as its floor."""
+def once(arguments: Sequence[Word]) -> tuple[float, float, float]:
+    """Wall and processor time, and the peak of resident memory in MB, which is never below this script's own."""
     start = time.perf_counter()
     with subprocess.Popen([CUBENCH, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"cubench {' '.join(map(str, arguments))} exited {os.waitstatus_to_exitcode(status)}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
 def measure(runs: int, *arguments: Word) -> None:
-    seconds, peaks = zip(*(once(arguments) for _ in range(runs)), strict=True)
-    print(f"{1000 * median(seconds):7.0f} ms {max(peaks):5.0f} MB ", *arguments)
+    wall, busy, peaks = zip(*(once(arguments) for _ in range(runs)), strict=True)
+    print(f"{1000 * median(wall):6.0f} ms {1000 * median(busy):6.0f} ms of CPU {max(peaks):5.0f} MB ", *arguments)
 
 
 def made_up(name: str, problems: int, time_ns: int) -> str:
