@@ -26,7 +26,7 @@ static json_t *shared(json_t *known, json_t *value)
     return value;
 }
 
-// Tunes must not change the answer, so one run of a bench's reference serves all of its points with the same outputs.
+// Tunes must not change the answer, so one run of a bench's reference serves all of its points with the same buffers.
 static void assign_truths(const Problem *problem, const GPtrArray *rivals)
 {
     json_auto_t *truths = json_object();
@@ -39,7 +39,8 @@ static void assign_truths(const Problem *problem, const GPtrArray *rivals)
             rival->truth = json_incref(rival->partner->truth);
             continue;
         }
-        json_t *stated = shared(cases, json_pack("[so]", rival->point->bench, describe_truth(rival)));
+        json_t *stated =
+            shared(cases, json_pack("[soo]", rival->point->bench, describe_truth(rival), describe_inputs(rival)));
         if (!g_hash_table_contains(by_case, stated)) {
             json_t *truth = json_copy(json_array_get(stated, 1));
             json_object_set_new(truth, "reference", describe_reference(rival));
@@ -67,7 +68,8 @@ static json_t *ask(Problem *problem, const GPtrArray *rivals, Manner manner, GEr
             continue;
         json_t *points = json_array();
         EACH_RIVAL (rival, group)
-            json_array_append_new(points, json_pack("{si sO*}", "id", rival->id, "classes", rival->classes));
+            json_array_append_new(points, json_pack("{si sO* sb}", "id", rival->id, "classes", rival->classes,
+                                                    "in_stream", rival->in_stream));
         json_auto_t *answer = problem_ask(problem, "check",
                                           json_pack("{sO so si sb ss}", "truth", first->truth, "points", points, "path",
                                                     manner.path, "careful", manner.careful, "source", manner.source),
@@ -76,6 +78,11 @@ static json_t *ask(Problem *problem, const GPtrArray *rivals, Manner manner, GEr
             problem->at_stake = g_ptr_array_ref(group);
             return NULL;
         }
+        EACH_ITEM (name, json_object_get(answer, "faint"))
+            run_note(problem_run(problem),
+                     "%s: the largest values in '%s' raise its tolerance above many of the others, which are then "
+                     "hardly checked; if they are masks, give 'tolerance %s = 0, ABS'",
+                     first->point->family, json_string_value(name), json_string_value(name));
         EACH_ITEM (own, json_object_get(answer, "points"))
             if (own_index < group->len)
                 json_array_set(answers, ((Rival *)g_ptr_array_index(group, own_index))->id, own);
@@ -94,7 +101,7 @@ static void take_answer(Rival *rival, const char *buffer, const json_t *digest)
 
 static void take_findings(Problem *problem, Rival *rival, const json_t *answer)
 {
-    problem->in_stream |= !member_flag(answer, "capturable");
+    problem->in_stream |= rival->in_stream || !member_flag(answer, "capturable");
     rival->cost_ns = (double)MAX(member_integer(answer, "span_ns"), 0) + SAMPLE_OVERHEAD_NS;
     json_decref(rival->classes);
     rival->classes = json_array();
@@ -191,6 +198,17 @@ static guint take_late_failures(const GPtrArray *rivals, const json_t *answers)
     return failures;
 }
 
+// A graph replays a call's copies from the host's memory, which may have been a local variable.
+static bool retry_calls_in_stream(const GPtrArray *rivals, const json_t *answers)
+{
+    bool retry = false;
+    EACH_RIVAL (rival, rivals) {
+        rival->in_stream = rival->job->work.build->host && member_text(json_array_get(answers, rival->id), "reason");
+        retry |= rival->in_stream;
+    }
+    return retry;
+}
+
 bool check_after(Problem *problem, bool *spoilt, GError **error)
 {
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
@@ -204,10 +222,12 @@ bool check_after(Problem *problem, bool *spoilt, GError **error)
         return false;
     const char *damage = member_text(audit, "damage");
     *spoilt = damage != NULL;
-    if (!damage) {
+    if (!damage && !problem->in_stream)
+        *spoilt = retry_calls_in_stream(rivals, answers);
+    if (!damage && !*spoilt)
         take_late_failures(rivals, answers);
+    if (!damage)
         return true;
-    }
     manner.careful = true;
     json_auto_t *careful = ask(problem, rivals, manner, error);
     if (careful && !take_late_failures(rivals, careful))

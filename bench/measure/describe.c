@@ -209,3 +209,12 @@ json_t *describe_reference(const Rival *rival)
 {
     return rival->job->reference.build ? describe_program(rival, &rival->job->reference) : NULL;
 }
+
+json_t *describe_inputs(const Rival *rival)
+{
+    json_t *inputs = json_array();
+    for (guint i = 0; i < rival->job->buffers->len; i++)
+        if (buffer_of(rival, i)->role == ROLE_IN || buffer_of(rival, i)->role == ROLE_SYMBOL)
+            json_array_append(inputs, json_array_get(rival->buffers, i));
+    return inputs;
+}

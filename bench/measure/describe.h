@@ -11,5 +11,8 @@ json_t *describe_problem(Problem *problem, GHashTable *blobs);
 json_t *describe_truth(const Rival *rival);
 json_t *describe_reference(const Rival *rival);
 
+// The indices of a rival's `in` buffers and symbols.
+json_t *describe_inputs(const Rival *rival);
+
 // Whether a buffer holds a point's answer.
 bool is_output(const JobBuffer *buffer);

@@ -13,6 +13,7 @@ struct Rival {
     Job *job;       // NULL if the point cannot run.
     Rival *partner; // A paired point and its baseline have each other.
     bool is_base;
+    bool in_stream; // Its call went wrong in a graph.
 
     json_t *buffers; // For each of its job's buffers, the index among the problem's.
     json_t *truth;   // What it is checked against.

@@ -13,6 +13,22 @@ static void call_changed(Run *run, Comparison *comparison, const char *why)
     comparison->why = run_text(run, why);
 }
 
+// The name of an output that the new job would pass with an answer that the baseline's would not, or NULL.
+static const char *loosened_output(const Job *base, const Job *now)
+{
+    for (guint i = 0; i < base->buffers->len; i++) {
+        for (guint j = 0; j < now->buffers->len; j++) {
+            const JobBuffer *before = &g_array_index(base->buffers, JobBuffer, i);
+            const JobBuffer *after = &g_array_index(now->buffers, JobBuffer, j);
+            if (is_output(before) && !before->any && g_str_equal(before->name, after->name) &&
+                (after->any || after->relative > before->relative || after->absolute > before->absolute ||
+                 (after->expect == EXPECT_SUM && before->expect != EXPECT_SUM)))
+                return after->name;
+        }
+    }
+    return NULL;
+}
+
 // Gives a point its baseline as a rival, unless there is no need or no way to time them together.
 static void pair_up(Problem *problem, Rival *rival)
 {
@@ -22,6 +38,7 @@ static void pair_up(Problem *problem, Rival *rival)
     if (!base || !base->build || base->build->status != STATUS_BUILT)
         return;
     const Status stored = base->status;
+    const char *loosened = NULL;
     base->status = STATUS_BUILT;
     g_autoptr(Job) job = job_new(measurement->base.suite, measurement->base.run, base, problem_device(problem));
     if (!job) {
@@ -33,6 +50,10 @@ static void pair_up(Problem *problem, Rival *rival)
     } else if (rival->job && !measurement->measure_all && gate_identical(rival->point, base)) {
         base->status = stored;
         comparison->verdict = VERDICT_SAME;
+    } else if (rival->job && (loosened = loosened_output(job, rival->job)) && !gate_identical(rival->point, base)) {
+        base->status = stored;
+        call_changed(rival->run, comparison,
+                     run_printf(rival->run, "'%s' is checked more loosely than in the baseline", loosened));
     } else {
         point_reset(base);
         problem_add_base(problem, rival, g_steal_pointer(&job));
@@ -53,6 +74,17 @@ static void fail_all(const Problem *problem, const GPtrArray *rivals, const GErr
             rival_fail(rival, (Status)fault->code, "%s: %s", place, fault->message);
 }
 
+// Its code would end one worker after another, so the other points of its build are not tried either.
+static void spare_graphs(const Problem *problem, const Rival *culprit)
+{
+    EACH_RIVAL (rival, problem->rivals)
+        rival->in_stream |= rival->point->build == culprit->point->build;
+    run_note(problem_run(problem),
+             "%s: its own error checks stop the call inside a graph, so it is timed in a stream; what they printed "
+             "about stream capture does no harm",
+             culprit->point->bench);
+}
+
 // Makes a fault cost the points that caused it. One that no point caused is forgiven once.
 static void blame(Problem *problem, const GError *fault, bool *forgiven)
 {
@@ -63,6 +95,8 @@ static void blame(Problem *problem, const GError *fault, bool *forgiven)
     if (activity == ACTIVITY_TRUTH)
         fail_all(problem, at_stake ? at_stake : problem->rivals, fault,
                  at_stake ? "in its 'expect' or 'reference'" : "in an 'each' fill");
+    else if (activity == ACTIVITY_CAPTURE && marked && !marked->in_stream)
+        spare_graphs(problem, marked);
     else if (activity != ACTIVITY_OWN && marked && problem_has_in_play(problem, marked))
         rival_fail(marked, (Status)fault->code, "%s", fault->message);
     else if (*forgiven)
@@ -182,8 +216,14 @@ bool timing_measure(Station *station, const GPtrArray *points, GError **error)
         return false;
     EACH_RIVAL (rival, problem->rivals)
         conclude_point(problem, rival);
-    EACH_RIVAL (rival, problem->rivals)
+    EACH_RIVAL (rival, problem->rivals) {
+        const Comparison *comparison = rival->is_base ? NULL : rival->point->comparison;
+        // What identical code cannot do here, a baseline that has never run could not either.
+        if (comparison && !rival->partner && comparison->verdict == VERDICT_SAME &&
+            rival->point->status == STATUS_INFEASIBLE && comparison->base->status == STATUS_BUILT)
+            comparison->base->status = STATUS_INFEASIBLE;
         if (rival->is_base)
             conclude_baseline(rival);
+    }
     return true;
 }

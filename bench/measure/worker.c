@@ -182,7 +182,10 @@ static double patience_s(uint64_t mark, const GArray *timeouts_s)
 {
     if (mark_activity(mark) == ACTIVITY_OWN || !timeouts_s || mark_point(mark) >= timeouts_s->len)
         return INFINITY;
-    const double timeout_s = g_array_index(timeouts_s, double, mark_point(mark));
+    double timeout_s = g_array_index(timeouts_s, double, mark_point(mark));
+    // A truth's mark names no point.
+    for (guint i = 0; mark_activity(mark) == ACTIVITY_TRUTH && i < timeouts_s->len; i++)
+        timeout_s = MAX(timeout_s, g_array_index(timeouts_s, double, i));
     return mark_activity(mark) == ACTIVITY_KERNEL ? timeout_s : MAX(LEAST_PATIENCE_S, PATIENCE_TIMEOUTS * timeout_s);
 }
 

@@ -9,6 +9,7 @@ typedef enum {
     ACTIVITY_KERNEL,  // One launch of a point.
     ACTIVITY_PREPARE, // Loading a point's code, its `setup`, or its `call` for the first time.
     ACTIVITY_TRUTH,   // An `each`, an `expect` or a `reference`.
+    ACTIVITY_CAPTURE, // Trying whether a graph can hold a `call`, whose own error checks may then end the process.
 } Activity;
 
 enum { MARK_PAGE_BYTES = 1 << 16 };
@@ -16,15 +17,15 @@ enum { MARK_PAGE_BYTES = 1 << 16 };
 // `serial` makes each mark differ from the last.
 static inline uint64_t mark_of(uint32_t serial, Activity activity, uint32_t point)
 {
-    return (uint64_t)serial << 32 | (uint64_t)point << 2 | activity;
+    return (uint64_t)serial << 32 | (uint64_t)point << 3 | activity;
 }
 
 static inline Activity mark_activity(uint64_t mark)
 {
-    return (Activity)(mark & 3);
+    return (Activity)(mark & 7);
 }
 
 static inline uint32_t mark_point(uint64_t mark)
 {
-    return (uint32_t)mark >> 2;
+    return (uint32_t)mark >> 3;
 }

@@ -18,6 +18,7 @@ struct CallHost {
     const char *words; // What `open` returned.
     CallInvoke invoke; // Set while it waits in ready().
     CallClosure *closure;
+    cudaLaunchAttributeValue window; // The L2 access policy that it gave the stream, which is not for its rivals.
 };
 
 // The shared object has its own runtime, so its errors come as words. Some only mean that this GPU is too small.
@@ -31,6 +32,14 @@ static bool fail_call(const char *words, GError **error)
         if (strstr(words, cudaGetErrorString(limits[i])) || strstr(words, cudaGetErrorName(limits[i])))
             return fail_point(error, STATUS_INFEASIBLE, "%s", words);
     return fail_fault(error, words);
+}
+
+static void take_window(CallHost *call)
+{
+    if (cudaStreamGetAttribute(call->stream, cudaLaunchAttributeAccessPolicyWindow, &call->window) != cudaSuccess)
+        cudaGetLastError();
+    if (call->window.accessPolicyWindow.num_bytes)
+        cudaStreamSetAttribute(call->stream, cudaLaunchAttributeAccessPolicyWindow, &(cudaLaunchAttributeValue){0});
 }
 
 static void ready(CallHost *call, CallInvoke invoke, CallClosure *closure)
@@ -62,6 +71,7 @@ CallHost *call_open(const Module *module, int device, const uint64_t *slots, cud
         makecontext(&call->own, (void (*)(void))enter, 1, call);
         swapcontext(&call->worker, &call->own);
     }
+    take_window(call);
     if (call->invoke)
         return call;
     fail_call(call->words ? call->words : "its setup returned early", error);
@@ -71,7 +81,12 @@ CallHost *call_open(const Module *module, int device, const uint64_t *slots, cud
 
 bool call_invoke(CallHost *call, GError **error)
 {
+    const bool has_window = call->window.accessPolicyWindow.num_bytes;
+    if (has_window)
+        cudaStreamSetAttribute(call->stream, cudaLaunchAttributeAccessPolicyWindow, &call->window);
     const char *words = call->invoke(call->closure);
+    if (has_window)
+        take_window(call);
     return !words || fail_call(words, error);
 }
 

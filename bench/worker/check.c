@@ -49,7 +49,7 @@ static bool observe(const Check *check, const Output *output, const Exemplar *ot
                                        output->relative, output_floor(output, other), &check->on_gpu->differences});
     if (digest)
         gpu_digest(gpu,
-                   (DigestArguments){buffer->data, buffer->scalars, buffer->scalar, poison, &check->on_gpu->digest});
+                   (DigestArguments){buffer->data, buffer->scalars, buffer->scalar, poison, 0, &check->on_gpu->digest});
     return gpu_read_notepad(gpu, sizeof(Observation), error);
 }
 
@@ -166,9 +166,10 @@ static json_t *check_output(const Check *check, const Output *output, int64_t cl
                      "answer", answer_of(output, g_ptr_array_index(classes, class)));
 }
 
-static json_t *check_outputs(const Check *check, const Truth *truth, const json_t *classes, GError **error)
+static json_t *check_outputs(const Check *check, const Truth *truth, const json_t *point, GError **error)
 {
-    bool capturable = true;
+    const json_t *classes = json_object_get(point, "classes");
+    bool capturable = !member_flag(point, "in_stream");
     if (check->path == TIMED_NONE && check->rival->program->call &&
         !sample_try_call(check->gpu, check->rival, &capturable, error))
         return NULL;
@@ -186,9 +187,9 @@ static json_t *check_outputs(const Check *check, const Truth *truth, const json_
                      (json_int_t)(check->seen->stamps[1] - check->seen->stamps[0]));
 }
 
-static json_t *check_point(const Check *check, const Truth *truth, const json_t *classes, bool careful, GError **error)
+static json_t *check_point(const Check *check, const Truth *truth, const json_t *point, bool careful, GError **error)
 {
-    json_auto_t *answer = check_outputs(check, truth, classes, error);
+    json_auto_t *answer = check_outputs(check, truth, point, error);
     if (!answer && !(answer = point_failure(error)))
         return NULL;
     g_autofree char *damage = NULL;
@@ -197,6 +198,23 @@ static json_t *check_point(const Check *check, const Truth *truth, const json_t 
     if (damage)
         return json_pack("{si so}", "status", STATUS_WRONG, "reason", json_text(damage));
     return json_incref(answer);
+}
+
+// Adds the names of the outputs that their tolerance hardly checks.
+static bool list_faint(Gpu *gpu, const Truth *truth, json_t *names, GError **error)
+{
+    for (guint i = 0; i < truth->outputs->len; i++) {
+        const Output *output = &g_array_index(truth->outputs, Output, i);
+        const GPtrArray *classes = output->buffer->classes;
+        const Exemplar *exemplar = output->stated ? output->stated : classes->len ? classes->pdata[0] : NULL;
+        bool faint = false;
+        if (exemplar && !output->any && output->expect != EXPECT_SUM && output->relative > 0 &&
+            !exemplar_is_faint(gpu, output, exemplar, &faint, error))
+            return false;
+        if (faint)
+            json_array_append_new(names, json_string(output->buffer->name));
+    }
+    return true;
 }
 
 json_t *check_points(Problem *problem, const json_t *request, GError **error)
@@ -214,11 +232,13 @@ json_t *check_points(Problem *problem, const json_t *request, GError **error)
                              member_text(request, "source"),
                              (Observation *)gpu->notepad,
                              (const Observation *)gpu->notepad_copy};
-        json_t *answer = truth ? check_point(&check, truth, json_object_get(point, "classes"),
-                                             member_flag(request, "careful"), error)
-                               : json_incref(failure);
+        json_t *answer =
+            truth ? check_point(&check, truth, point, member_flag(request, "careful"), error) : json_incref(failure);
         if (json_array_append_new(answers, answer) != 0)
             return NULL;
     }
-    return gpu_wait(gpu, error) ? json_pack("{sO}", "points", answers) : NULL;
+    json_auto_t *faint = json_array();
+    if (truth && member_integer(request, "path") == TIMED_NONE && !list_faint(gpu, truth, faint, error))
+        return NULL;
+    return gpu_wait(gpu, error) ? json_pack("{sO sO}", "points", answers, "faint", faint) : NULL;
 }

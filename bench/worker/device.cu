@@ -287,6 +287,7 @@ extern "C" __global__ void cubench_digest(DigestArguments digest)
             const uint64_t signs = random_bits(0, i);
             own.hash += random_bits(signs, bits_of(value));
             own.nonzero += real != 0;
+            own.faint += real != 0 && fabs(real) < digest.faint;
             if (all_bytes_are(value, digest.poison))
                 note(own.poison, i);
             if (isnan(real))
@@ -306,6 +307,7 @@ extern "C" __global__ void cubench_digest(DigestArguments digest)
     report(&total->poison, own.poison);
     report(&total->nan, own.nan);
     add_over_warp(&total->nonzero, own.nonzero);
+    add_over_warp(&total->faint, own.faint);
     add_over_warp(&total->finite, own.finite);
     add_over_warp(&total->integer_sum, own.integer_sum);
     add_over_warp(&total->hash, own.hash);

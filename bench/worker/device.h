@@ -86,7 +86,7 @@ typedef struct {
 // What is known of an array from one pass. The sums leave out what is not finite. All zeros to begin with.
 typedef struct {
     Finding poison, nan;
-    Tally nonzero, finite;
+    Tally nonzero, finite, faint;
     Tally integer_sum, hash;
     double sum, squares;
     double projections[DEVICE_PROJECTIONS];
@@ -97,5 +97,6 @@ typedef struct {
     uint64_t count;
     Scalar scalar;
     unsigned char poison;
+    double faint; // Values nearer to 0 than this are counted, but 0 itself.
     Digest *digest;
 } DigestArguments;

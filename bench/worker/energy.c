@@ -26,7 +26,6 @@ typedef struct {
 static bool enqueue_batch(const Work *work, GError **error)
 {
     const Batch *batch = (const Batch *)work;
-    gpu_flush(work->gpu, false, ACTIVITY_KERNEL, batch->rival->id);
     for (size_t i = 0; i < batch->launches; i++) {
         program_restore(work->gpu, batch->rival->program);
         if (!batch->restore_only && !program_enqueue(batch->rival->program, error))
@@ -37,6 +36,7 @@ static bool enqueue_batch(const Work *work, GError **error)
 
 static bool launch_batch(const Batch *batch, cudaGraphExec_t graph, GError **error)
 {
+    gpu_flush(batch->work.gpu, false, ACTIVITY_KERNEL, batch->rival->id);
     for (size_t i = 0; i < batch->repeats; i++)
         if (graph ? !cuda_ok(cudaGraphLaunch(graph, batch->work.gpu->stream), error)
                   : !enqueue_batch(&batch->work, error))

@@ -170,6 +170,7 @@ bool gpu_open(Gpu *gpu, GError **error)
         !cuda_ok(cudaMalloc((void **)&gpu->notepad, GPU_NOTEPAD_BYTES + gpu->flush_bytes), error) ||
         !cuda_ok(cudaMallocHost((void **)&gpu->notepad_copy, GPU_NOTEPAD_BYTES), error))
         return false;
+    gpu->persisting_bytes = gpu_persisting_bytes();
     gpu->flush = gpu->notepad + GPU_NOTEPAD_BYTES;
     gpu_set(gpu, gpu->flush, 0, gpu->flush_bytes);
     return warm_up(gpu, error);
@@ -250,6 +251,15 @@ bool gpu_read_notepad(Gpu *gpu, size_t bytes, GError **error)
 {
     cudaMemcpyAsync(gpu->notepad_copy, gpu->notepad, bytes, cudaMemcpyDeviceToHost, gpu->stream);
     return gpu_wait(gpu, error);
+}
+
+size_t gpu_persisting_bytes(void)
+{
+    size_t bytes = 0;
+    // Older GPUs have no such limit.
+    if (cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize) != cudaSuccess)
+        cudaGetLastError();
+    return bytes;
 }
 
 unsigned char *gpu_allocate(size_t bytes, const char *purpose, GError **error)

@@ -41,6 +41,7 @@ typedef struct {
     size_t own_launches;
     unsigned char *flush;
     size_t flush_bytes;
+    size_t persisting_bytes; // gpu_persisting_bytes() at the start.
     // Where kernels leave small results, and its copy on the host.
     unsigned char *notepad, *notepad_copy;
     volatile uint64_t *mark, *mark_on_gpu;
@@ -72,6 +73,9 @@ bool gpu_wait(Gpu *gpu, GError **error);
 
 // The same, and brings the first `bytes` of the notepad to its copy.
 bool gpu_read_notepad(Gpu *gpu, size_t bytes, GError **error);
+
+// How much of L2 is set aside for data that no flush drives out. A `setup` may change it.
+size_t gpu_persisting_bytes(void);
 
 // Memory that the GPU does not have makes a point infeasible; `purpose` completes "no room for".
 unsigned char *gpu_allocate(size_t bytes, const char *purpose, GError **error);

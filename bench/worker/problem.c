@@ -1,5 +1,6 @@
 #include "bench/worker/problem.h"
 
+#include "bench/worker/damage.h"
 #include "bench/worker/truth.h"
 
 enum { MOST_IDLE_SHARED_OBJECTS = 64 };
@@ -27,9 +28,13 @@ static void close_problem(Problem *problem)
 static bool evaluate_fill(Problem *problem, Buffer *buffer, GError **error)
 {
     const json_t *each = json_object_get(buffer->description, "each");
+    const Buffer *source = NULL;
+    EACH_ITEM (index, json_object_get(each, "buffers"))
+        if (!buffer->trouble && (source = buffer_at(problem->buffers, index))->trouble)
+            buffer->trouble = g_error_copy(source->trouble);
     if (each && !buffer->trouble) {
         const Addresses addresses = {.buffers = problem->buffers, .pristine = true};
-        g_autoptr(Program) formulas = program_new(problem->gpu, problem->code, each, addresses, &buffer->trouble);
+        g_autoptr(Program) formulas = truth_program(problem, each, addresses, &buffer->trouble);
         if (formulas)
             program_evaluate(problem->gpu, formulas, FORMULA_EACH_PREFIX, buffer, buffer->pristine,
                              (int64_t)(buffer->scalars / buffer->lanes), &buffer->trouble);
@@ -77,13 +82,22 @@ static json_t *open_rival(Problem *problem, const json_t *description, GError **
     g_array_append_val(problem->rivals, rival);
     if (!rival.program)
         return point_failure(error);
-    return !rival.program->call || gpu_wait(problem->gpu, error) ? resources_of(rival.program) : NULL;
+    g_autofree char *damage = NULL;
+    if (rival.program->call &&
+        (!gpu_wait(problem->gpu, error) ||
+         (!problem->gpu->replaying && !damage_find(problem->gpu, rival.program->buffers, &damage, error))))
+        return NULL;
+    if (!damage)
+        return resources_of(rival.program);
+    fail_point(error, STATUS_WRONG, "in its 'setup', %s", damage);
+    return point_failure(error);
 }
 
 json_t *problem_open(Problem *problem, json_t *request, GError **error)
 {
     close_problem(problem);
     bool cramped = code_keep(problem->code, json_object_get(request, "keep")) > MOST_IDLE_SHARED_OBJECTS;
+    cramped |= gpu_persisting_bytes() != problem->gpu->persisting_bytes;
     problem->request = json_incref(request);
     problem->buffers = g_ptr_array_new_with_free_func((GDestroyNotify)buffer_free);
     problem->rivals = g_array_new(FALSE, FALSE, sizeof(Rival));

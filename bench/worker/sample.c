@@ -6,6 +6,8 @@ enum {
     CLOCK_READING_NS = 20000,
     // Long enough for the host to make a whole call while the stream waits.
     HOLD_NS = 2000000,
+    // In a stream, the host gets ahead of the GPU during the flush. A warm sample has this in its place.
+    HEAD_START_NS = 40000,
     MOST_SAMPLES = 1024, // In a graph.
 };
 
@@ -29,15 +31,15 @@ bool sample_prepare(Gpu *gpu, const Rival *rival, GError **error)
     return true;
 }
 
-// A sample of no rival has nothing between its stamps.
-static bool enqueue_sample(Gpu *gpu, const Rival *rival, uint64_t stamps[2], GError **error)
+// A sample of no rival has nothing between its stamps. The first stamp waits `hold_ns` before it reads the clock.
+static bool enqueue_sample(Gpu *gpu, const Rival *rival, uint64_t stamps[2], double hold_ns, GError **error)
 {
     if (!rival)
         gpu_flush(gpu, true, ACTIVITY_OWN, 0);
     else if (!sample_prepare(gpu, rival, error))
         return false;
     // Starting at a random place within a long tick makes the mean of many samples finer than the tick.
-    const double delay_ns = tick_is_coarse(gpu->tick_ns) ? g_random_double() * gpu->tick_ns : 0;
+    const double delay_ns = hold_ns + (tick_is_coarse(gpu->tick_ns) ? g_random_double() * gpu->tick_ns : 0);
     gpu_stamp(gpu, (StampArguments){&stamps[0], (int64_t)(delay_ns * gpu->sm_clock_hz / 1e9)});
     if (rival && !program_enqueue(rival->program, error))
         return false;
@@ -80,7 +82,7 @@ typedef struct {
 static bool enqueue_one(const Work *work, GError **error)
 {
     const OneSample *one = (const OneSample *)work;
-    return one->stamps ? enqueue_sample(work->gpu, one->rival, one->stamps, error)
+    return one->stamps ? enqueue_sample(work->gpu, one->rival, one->stamps, 0, error)
                        : program_enqueue(one->rival->program, error);
 }
 
@@ -93,8 +95,10 @@ bool sample_try_call(Gpu *gpu, const Rival *rival, bool *capturable, GError **er
     gpu_mark(gpu, ACTIVITY_KERNEL, rival->id);
     if (!gpu_wait(gpu, error))
         return false;
+    if (!*capturable)
+        return true;
 
-    gpu_mark(gpu, ACTIVITY_PREPARE, rival->id);
+    gpu_mark(gpu, ACTIVITY_CAPTURE, rival->id);
     const OneSample bare = {{enqueue_one, gpu}, rival, NULL};
     cudaGraph_t graph = NULL;
     size_t nodes = 0;
@@ -165,8 +169,9 @@ static bool enqueue_samples(const Work *work, GError **error)
         const Rival *rival = rival_of(samples, index);
         if (rival && rival->program->call)
             gpu_mark(work->gpu, ACTIVITY_KERNEL, rival->id);
+        const double hold_ns = samples->in_stream && rival && rival->warm ? HEAD_START_NS : 0;
         // The deeper a stream's queue, the more its samples jitter.
-        if (!enqueue_sample(work->gpu, rival, timings->stamps[index_index], error) ||
+        if (!enqueue_sample(work->gpu, rival, timings->stamps[index_index], hold_ns, error) ||
             (samples->in_stream && !gpu_wait(work->gpu, error)))
             return false;
     }

@@ -16,7 +16,8 @@ struct Work {
 // Captures the work as a graph that is ready to launch. The caller destroys it.
 cudaGraphExec_t work_capture(const Work *work, GError **error);
 
-// Makes a call's first launch, which may load libraries, and finds out whether a graph can hold it.
+// Makes a call's first launch, which may load libraries, and finds out whether a graph can hold it, unless
+// `*capturable` is false already.
 bool sample_try_call(Gpu *gpu, const Rival *rival, bool *capturable, GError **error);
 
 // Enqueues one sample of a rival on poisoned outputs. Its stamps go to `stamps`, on the GPU.

@@ -5,6 +5,13 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Truth, truth_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exemplar, exemplar_free)
 
+// A point whose truth cannot be launched has not been shown infeasible, and must not drop out of a run unnoticed.
+static void blame_suite(GError *error)
+{
+    if (g_error_matches(error, POINT_ERROR, STATUS_INFEASIBLE))
+        error->code = STATUS_BUILD_FAILED;
+}
+
 static Exemplar *exemplar_new(const Buffer *buffer, size_t bytes, GError **error)
 {
     g_autofree char *purpose = g_strdup_printf("the answer that '%s' is checked against", buffer->name);
@@ -12,11 +19,12 @@ static Exemplar *exemplar_new(const Buffer *buffer, size_t bytes, GError **error
     return exemplar.data ? g_memdup2(&exemplar, sizeof exemplar) : NULL;
 }
 
-static bool take_digest(Gpu *gpu, Exemplar *exemplar, const Buffer *buffer, Scalar scalar, uint64_t count,
+static bool take_digest(Gpu *gpu, Exemplar *exemplar, const Buffer *buffer, Scalar scalar, uint64_t count, double faint,
                         GError **error)
 {
     gpu_set(gpu, gpu->notepad, 0, sizeof(Digest));
-    gpu_digest(gpu, (DigestArguments){exemplar->data, count, scalar, buffer_poison(buffer), (Digest *)gpu->notepad});
+    gpu_digest(gpu,
+               (DigestArguments){exemplar->data, count, scalar, buffer_poison(buffer), faint, (Digest *)gpu->notepad});
     if (!gpu_read_notepad(gpu, sizeof(Digest), error))
         return false;
     exemplar->digest = *(const Digest *)gpu->notepad_copy;
@@ -29,8 +37,8 @@ Exemplar *exemplar_of(Gpu *gpu, const Buffer *buffer, GError **error)
     if (!exemplar)
         return NULL;
     gpu_copy(gpu, (CopyArguments){exemplar->data, buffer->data, buffer->bytes});
-    return take_digest(gpu, exemplar, buffer, buffer->scalar, buffer->scalars, error) ? g_steal_pointer(&exemplar)
-                                                                                      : NULL;
+    return take_digest(gpu, exemplar, buffer, buffer->scalar, buffer->scalars, 0, error) ? g_steal_pointer(&exemplar)
+                                                                                         : NULL;
 }
 
 double output_floor(const Output *output, const Exemplar *exemplar)
@@ -39,6 +47,17 @@ double output_floor(const Output *output, const Exemplar *exemplar)
     const double rms = digest->finite ? sqrt(digest->squares / (double)digest->finite) : 0;
     // Squares of huge doubles overflow, and an infinite floor would pass anything.
     return output->relative * (isfinite(rms) ? rms : 0) + output->absolute;
+}
+
+bool exemplar_is_faint(Gpu *gpu, const Output *output, const Exemplar *exemplar, bool *faint, GError **error)
+{
+    const Buffer *buffer = output->buffer;
+    Exemplar again = *exemplar;
+    if (!take_digest(gpu, &again, buffer, buffer->scalar, buffer->scalars,
+                     output_floor(output, exemplar) - output->absolute, error))
+        return false;
+    *faint = 4 * again.digest.faint > again.digest.nonzero;
+    return true;
 }
 
 static bool evaluate_expect(Gpu *gpu, const Program *formulas, Output *output, GError **error)
@@ -50,13 +69,21 @@ static bool evaluate_expect(Gpu *gpu, const Program *formulas, Output *output, G
     return output->stated &&
            program_evaluate(gpu, formulas, FORMULA_EXPECT_PREFIX, buffer, output->stated->data,
                             sum ? 1 : (int64_t)(buffer->scalars / buffer->lanes), error) &&
-           take_digest(gpu, output->stated, buffer, sum ? wide : buffer->scalar, sum ? 1 : buffer->scalars, error);
+           take_digest(gpu, output->stated, buffer, sum ? wide : buffer->scalar, sum ? 1 : buffer->scalars, 0, error);
+}
+
+Program *truth_program(Problem *problem, const json_t *description, Addresses addresses, GError **error)
+{
+    Program *program = program_new(problem->gpu, problem->code, description, addresses, error);
+    if (!program)
+        blame_suite(*error);
+    return program;
 }
 
 static bool evaluate_expects(Problem *problem, Truth *truth, const json_t *description, GError **error)
 {
     const Addresses addresses = {.buffers = problem->buffers, .pristine = true};
-    g_autoptr(Program) formulas = program_new(problem->gpu, problem->code, description, addresses, error);
+    g_autoptr(Program) formulas = truth_program(problem, description, addresses, error);
     for (guint i = 0; formulas && i < truth->outputs->len; i++) {
         Output *output = &g_array_index(truth->outputs, Output, i);
         if (output->expect != EXPECT_NONE && !evaluate_expect(problem->gpu, formulas, output, error))
@@ -68,14 +95,16 @@ static bool evaluate_expects(Problem *problem, Truth *truth, const json_t *descr
 static bool run_on_gpu(Problem *problem, const json_t *description, GError **error)
 {
     const Addresses addresses = {.buffers = problem->buffers};
-    g_autoptr(Program) reference = program_new(problem->gpu, problem->code, description, addresses, error);
+    g_autoptr(Program) reference = truth_program(problem, description, addresses, error);
     if (!reference)
         return false;
     program_poison(problem->gpu, reference, false);
     program_restore(problem->gpu, reference);
     // A library may work in a stream of its own.
-    return cuda_ok(cudaStreamSynchronize(problem->gpu->stream), error) && program_enqueue(reference, error) &&
-           gpu_wait(problem->gpu, error);
+    if (cuda_ok(cudaStreamSynchronize(problem->gpu->stream), error) && program_enqueue(reference, error))
+        return gpu_wait(problem->gpu, error);
+    blame_suite(*error);
+    return false;
 }
 
 // Runs on copies of the buffers, and brings those of the outputs back.
@@ -97,7 +126,7 @@ static bool run_on_host(Problem *problem, const json_t *description, GError **er
             memset(copy, buffer_poison(buffer), buffer->bytes);
     }
     const Addresses addresses = {.buffers = problem->buffers, .on_host = (unsigned char *const *)copies->pdata};
-    g_autoptr(Program) reference = program_new(problem->gpu, problem->code, description, addresses, error);
+    g_autoptr(Program) reference = truth_program(problem, description, addresses, error);
     if (!reference || !program_enqueue(reference, error))
         return false;
     EACH_ITEM (index, indices) {
@@ -136,6 +165,20 @@ static bool run_reference(Problem *problem, Truth *truth, const json_t *descript
     return done;
 }
 
+// NaN matches NaN, so a truth of nothing else would pass any kernel that reads its output's poison.
+static bool is_telling(const Truth *truth, GError **error)
+{
+    for (guint i = 0; i < truth->outputs->len; i++) {
+        const Output *output = &g_array_index(truth->outputs, Output, i);
+        const Buffer *buffer = output->buffer;
+        if (output->stated && !output->any && buffer->scalars && output->stated->digest.nan.count == buffer->scalars)
+            return fail_point(error, STATUS_WRONG, "its %s makes all of '%s' NaN%s",
+                              output->expect ? "'expect'" : "'reference'", buffer->name,
+                              output->expect ? "" : "; a buffer that is read or added to has to be 'inout'");
+    }
+    return true;
+}
+
 static void output_release(Output *output)
 {
     g_clear_pointer(&output->stated, exemplar_free);
@@ -164,7 +207,7 @@ Truth *truth_for(Problem *problem, json_t *description, GError **error)
         g_prefix_error(error, "in its 'expect': ");
     else if (reference && !run_reference(problem, truth, reference, error))
         g_prefix_error(error, "in its 'reference': ");
-    else
+    else if (is_telling(truth, error))
         problem->truth = g_steal_pointer(&truth);
     return problem->truth;
 }

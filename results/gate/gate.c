@@ -112,7 +112,7 @@ static void settle_failures(const Gate *gate)
         const Point *base = comparison->base;
         const bool infeasible = point && base && is_infeasible(gate, point);
         const bool failed = point && (point_failed(point) || !g_hash_table_contains(feasible, point->bench));
-        if (infeasible && !failed && (base->status == STATUS_INFEASIBLE || gate_identical(point, base))) {
+        if (infeasible && !failed && base->status == STATUS_INFEASIBLE) {
             point->comparison = NULL;
             continue;
         }
@@ -211,7 +211,8 @@ static bool was_measured(const Run *run)
         if (status != STATUS_BUILT && status != STATUS_BUILD_FAILED && status != STATUS_INFEASIBLE)
             return true;
     }
-    return false;
+    // One that was interrupted before its first time has met a GPU all the same.
+    return run->devices->len;
 }
 
 void gate_compare(Run *run, Run *base, const GateOptions *options, bool measure_all)

@@ -42,7 +42,8 @@ static const Kernel *find_kernel(const GArray *kernels, const char *signature)
 
 Judgement judge_static(const Point *base, const Point *point)
 {
-    const char *mismatch = pair_mismatch(base, point);
+    // Sizes that follow `device.*` are numbers only in a point that has run.
+    const char *mismatch = base->status == point->status ? pair_mismatch(base, point) : NULL;
     if (mismatch)
         return judgement_of(VERDICT_CHANGED, "%s", mismatch);
     const Judgement same = {VERDICT_SAME, {NAN, NAN, NAN}, NULL};

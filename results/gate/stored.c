@@ -86,9 +86,10 @@ static Judgement judge_times(Side base, Side new, double threshold, double risk)
     return judgement;
 }
 
+// The baseline's tolerance decides, so that a change cannot loosen its own check.
 static bool answers_agree(const Answer *a, const Answer *b)
 {
-    const double slack = fmax(a->slack, b->slack);
+    const double slack = a->slack;
     bool close = slack > 0;
     for (size_t i = 0; i < ANSWER_PROJECTIONS; i++)
         close = close && fabs(a->projections[i] - b->projections[i]) <= slack;
@@ -103,13 +104,15 @@ static char *answer_mismatch(Side base, Side new)
         return after->len && new.point->checked != CHECKED_TRUTH
                    ? g_strdup("the runs have different seeds, so their answers cannot be compared")
                    : NULL;
-    for (guint i = 0; i < after->len; i++) {
-        const Answer *answer = &g_array_index(after, Answer, i);
-        for (guint j = 0; j < before->len; j++) {
-            const Answer *other = &g_array_index(before, Answer, j);
-            if (g_str_equal(answer->buffer, other->buffer) && !answers_agree(answer, other))
-                return g_strdup_printf("its answer in '%s' differs from the baseline's", answer->buffer);
-        }
+    for (guint i = 0; i < before->len; i++) {
+        const Answer *answer = &g_array_index(before, Answer, i);
+        guint j = 0;
+        while (j < after->len && !g_str_equal(answer->buffer, g_array_index(after, Answer, j).buffer))
+            j++;
+        if (j == after->len)
+            return g_strdup_printf("'%s' is no longer checked", answer->buffer);
+        if (!answers_agree(answer, &g_array_index(after, Answer, j)))
+            return g_strdup_printf("its answer in '%s' differs from the baseline's", answer->buffer);
     }
     return NULL;
 }

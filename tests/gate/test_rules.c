@@ -57,6 +57,7 @@ START_TEST(the_order_of_points_and_parameters_changes_no_verdict)
     sample_point(twins.base, "b", "release", NULL, NULL);
     sample_point(twins.run, "b", "release", NULL, NULL);
     sample_point(twins.run, "a", "release", "n=2 m=1", NULL)->data_key = point_at(twins.base, 0)->data_key;
+    forget_gpu(twins.run);
     ck_assert_int_eq(twins_compare(&twins), EXIT_PASSED);
     assert_verdict(twins.run, 1, "same");
 }

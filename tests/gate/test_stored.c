@@ -117,17 +117,20 @@ END_TEST
 
 START_TEST(a_faster_kernel_with_another_answer_does_not_pass)
 {
-    const Answer before = {"y", 1, {1, 2, 3, 4}, 0};
-    const Answer after[] = {{"y", 1, {1, 2, 3, 4}, 0},
-                            {"y", 2, {1, 2, 3, 4.1}, 0.2},
-                            {"y", 2, {1, 2, 3, 4.3}, 0.2},
-                            {"y", 2, {1, 2, 3, 4}, 0},
-                            {"y", 2, {NAN, 2, 3, 4}, 0.2}};
+    // The baseline's slack, and the new answer.
+    const struct {
+        double slack;
+        Answer answer;
+    } after[] = {{0, {"y", 1, {1, 2, 3, 4}, 0}},       {0.2, {"y", 2, {1, 2, 3, 4.1}, 0}},
+                 {0.2, {"y", 2, {1, 2, 3, 4.3}, 0.2}}, {0.2, {"y", 2, {1, 2, 3, 4.3}, 9}},
+                 {0, {"y", 2, {1, 2, 3, 4}, 0}},       {0.2, {"y", 2, {NAN, 2, 3, 4}, 0.2}},
+                 {0, {"z", 1, {1, 2, 3, 4}, 0}}};
     g_auto(Twins) twins = twins_timed(G_N_ELEMENTS(after));
     for (guint i = 0; i < G_N_ELEMENTS(after); i++) {
+        const Answer before = {"y", 1, {1, 2, 3, 4}, after[i].slack};
         set_time(twins.run, i, 50e3);
         g_array_append_val(point_at(twins.base, i)->answers, before);
-        g_array_append_val(point_at(twins.run, i)->answers, after[i]);
+        g_array_append_val(point_at(twins.run, i)->answers, after[i].answer);
     }
     ck_assert_int_eq(twins_compare(&twins), EXIT_UNDECIDED);
     for (guint i = 0; i < G_N_ELEMENTS(after); i++)
@@ -171,6 +174,7 @@ START_TEST(the_static_gate_fails_spills_stack_and_lower_occupancy)
         {{NAN, NAN, NAN, NAN}, 256, "undecided", "not known"},
     };
     g_auto(Twins) twins = twins_built(G_N_ELEMENTS(rows));
+    forget_gpu(twins.run);
     for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
         point_at(twins.run, i)->resources = rows[i].resources;
         point_at(twins.run, i)->threads = rows[i].threads;
@@ -187,6 +191,11 @@ START_TEST(one_built_file_makes_the_gate_static)
 {
     g_auto(Twins) twins = twins_built(1);
     set_time(_i ? twins.base : twins.run, 0, 1e3);
+    // A run that met a GPU and has no times was interrupted.
+    ck_assert_int_eq(twins_compare(&twins), EXIT_UNDECIDED);
+    forget_gpu(_i ? twins.run : twins.base);
+    // A size that follows the GPU is still an expression in a built file.
+    point_at(twins.run, 0)->data_key = "other";
     ck_assert_int_eq(twins_compare(&twins), EXIT_PASSED);
     assert_contains((char *)g_ptr_array_index(twins.run->notes, 0), "static gate");
 }
@@ -195,6 +204,7 @@ END_TEST
 START_TEST(a_larger_kernel_does_not_hide_new_spills)
 {
     g_auto(Twins) twins = twins_built(1);
+    forget_gpu(twins.run);
     const Kernel large = {.signature = "large()", .max_threads = NAN, .resources = {32, 400, 200, 0}};
     for (guint i = 0; i < 2; i++) {
         Point *point = point_at(i ? twins.run : twins.base, 0);

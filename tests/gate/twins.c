@@ -39,6 +39,11 @@ void set_time(Run *run, guint index, double time_ns)
     sample_time(run, point_at(run, index), time_ns, time_ns / 500, 20);
 }
 
+void forget_gpu(Run *run)
+{
+    g_array_set_size(run->devices, 0);
+}
+
 void share_code(const Twins *twins, guint index)
 {
     point_at(twins->run, index)->build->code_hash =

@@ -29,6 +29,9 @@ Point *point_at(const Run *run, guint index);
 // Gives the point 20 samples within 0.2% of `time_ns`.
 void set_time(Run *run, guint index, double time_ns);
 
+// Makes it a run that `build` wrote.
+void forget_gpu(Run *run);
+
 // Gives a new point the baseline's code.
 void share_code(const Twins *twins, guint index);
 

@@ -31,11 +31,14 @@ START_TEST(every_check_tells_right_from_wrong)
                  {"split *", STATUS_WRONG, "no majority"}, {"alone * bug=5", STATUS_WRONG, "has to be 'inout'"},
                  {"bytes * skip=77", STATUS_WRONG, "y[77] was never written (1 of 4096"},
                  {"partial * bug=1 *", STATUS_WRONG, "sum(sums) is"}, {"total * bug=1 *", STATUS_WRONG, "y[0] is"},
-                 {"later * bug=1", STATUS_WRONG, "x[3] is 7"});
+                 {"later * bug=1", STATUS_WRONG, "x[3] is 7"}, {"poisoned *", STATUS_WRONG, "makes all of 'y' NaN"},
+                 {"unlaunchable *", STATUS_BUILD_FAILED, "in its 'reference': 2048 threads"});
     ck_assert_int_eq(point_named(run, "hosted default bug=0")->checked, CHECKED_TRUTH);
     ck_assert_int_eq(point_named(run, "majority default bug=0 block=64")->checked, CHECKED_RIVALS);
     ck_assert_int_eq(point_named(run, "alone default bug=0")->checked, CHECKED_NONE);
     ck_assert(has_note(run, "unfilled: 'y' is all zeros"));
+    ck_assert(has_note(run, "masked: the largest values in 'y'"));
+    ck_assert(!has_note(run, "product: the largest"));
 }
 END_TEST
 

@@ -39,11 +39,15 @@ START_TEST(calls_are_timed_only_if_the_stamps_enclose_them)
     ASSERT_FATES(run, {"ways * way=3", STATUS_WRONG, "no work in 'stream'"},
                  {"ways * way=4", STATUS_WRONG, "ordered with 'stream'"},
                  {"ways * way=5", STATUS_CRASHED, "a planted exception"},
-                 {"ways * way=6", STATUS_CRASHED, "Segmentation fault"}, {"ways * way=7", STATUS_INFEASIBLE, NULL});
+                 {"ways * way=6", STATUS_CRASHED, "Segmentation fault"}, {"ways * way=7", STATUS_INFEASIBLE, NULL},
+                 {"setups * spoils=1", STATUS_WRONG, "in its 'setup'"});
     const Point *captured = point_named(run, "ways default way=0");
     ck_assert_int_eq(captured->timed, TIMED_GRAPH);
     ck_assert_int_eq(point_named(run, "ways default way=1")->timed, TIMED_STREAM);
     ck_assert_int_eq(point_named(run, "ways default way=2")->timed, TIMED_STREAM);
+    ck_assert_int_eq(point_named(run, "ways default way=8")->timed, TIMED_STREAM);
+    ck_assert_int_eq(point_named(run, "ways default way=9")->timed, TIMED_STREAM);
+    ck_assert_double_le(time_of(run, "warm default cache=warm"), 1.1 * time_of(run, "warm default cache=cold"));
     ck_assert_int_eq(point_named(run, "mixed.launch default")->timed, TIMED_STREAM);
     ck_assert_double_ge(time_of(run, "ways default way=1"), 0.9 * captured->time_ns.value);
     ck_assert_uint_eq(captured->steps->len, 1);

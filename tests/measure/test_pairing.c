@@ -30,6 +30,9 @@ static const Change changes[] = {
     {SCENE(50000, 0, 6), USUAL, NULL, VERDICT_CHANGED, 4, false},
     {USUAL "in x = float[8]\nexpect y = x[0]", USUAL "in x = float[9]\nexpect y = x[0]", NULL, VERDICT_CHANGED, 4,
      false},
+    {USUAL, SCENE(45000, 1, 0) "tolerance y = any", NULL, VERDICT_CHANGED, 4, false},
+    {USUAL, SCENE(45000, 0, 0) "tolerance y = 0.5, 0", NULL, VERDICT_CHANGED, 4, false},
+    {USUAL, USUAL "tolerance y = 0.5, 0", NULL, VERDICT_SAME, 0, false},
     {SCENE(50000, 0, 9), SCENE(51000, 0, 9) "max_time = 2ms", NULL, VERDICT_UNDECIDED, 4, true},
 };
 
@@ -58,6 +61,15 @@ START_TEST(a_point_that_is_infeasible_on_both_sides_is_left_out)
     write_scene(_i ? "let time = 5000\nlet answer = 0\ntune mishap = 6, 0"
                    : "let time = 5001\nlet answer = 0\ntune mishap = 0, 6");
     run_free(PLAY(0, "--against", "base.h5"));
+}
+END_TEST
+
+START_TEST(a_point_that_a_new_where_rules_out_has_failed)
+{
+    build_baseline("axis time = 100, 200\nlet answer = 0\nlet mishap = 0");
+    write_scene("axis time = 100, 200\nlet answer = 0\nlet mishap = 0\nwhere = time < device.sm_count");
+    g_autoptr(Run) run = PLAY(1, "--against", "base.h5");
+    ck_assert_int_eq(point_named(run, "b default time=200")->comparison->verdict, VERDICT_FAILED);
 }
 END_TEST
 
@@ -118,6 +130,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, use_scripted_worker, NULL);
     tcase_add_loop_test(tests, a_change_gets_its_verdict, 0, G_N_ELEMENTS(changes));
     tcase_add_loop_test(tests, a_point_that_is_infeasible_on_both_sides_is_left_out, 0, 2);
+    tcase_add_test(tests, a_point_that_a_new_where_rules_out_has_failed);
     tcase_add_test(tests, a_vanished_point_fails_unless_it_was_filtered_out);
     tcase_add_test(tests, a_gate_that_compared_nothing_does_not_pass);
     tcase_add_loop_test(tests, a_bad_baseline_stops_the_run_before_any_work, 0, 3);

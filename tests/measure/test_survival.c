@@ -85,6 +85,8 @@ START_TEST(a_long_problem_keeps_the_samples_that_it_had)
     g_autoptr(Run) before = load_results("run.h5");
     const guint kept = point_named(before, "b default")->samples->len;
     ck_assert_uint_ge(kept, 4);
+    g_auto(Outcome) compared = CUBENCH("compare", "run.h5", "run.h5");
+    assert_exit(compared, 4);
     const size_t lines = log_length();
     g_auto(Outcome) outcome = CUBENCH("run", "--resume", "run.h5", "--no-report");
     assert_exit(outcome, 0);

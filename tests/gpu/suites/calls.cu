@@ -18,7 +18,7 @@ __global__ void idle(float *y)
     *y = staged[1];
 }
 
-enum { IN_STREAM, IN_DEFAULT_STREAM, SYNCHRONIZES, IN_OWN_STREAM, HALF_IN_OWN_STREAM, THROWS, DIES, TOO_LARGE };
+enum { IN_STREAM, IN_DEFAULT_STREAM, SYNCHRONIZES, IN_OWN_STREAM, HALF_IN_OWN_STREAM, THROWS, DIES, TOO_LARGE, EXITS_ON_ERROR, COPIES_A_LOCAL };
 
 void launch(int way, float *y, const float *x, cudaStream_t stream, cudaStream_t own)
 {
@@ -35,4 +35,12 @@ void launch(int way, float *y, const float *x, cudaStream_t stream, cudaStream_t
     twice<<<1, 32, 0, way == IN_DEFAULT_STREAM ? nullptr : stream>>>(y, x);
     if (way == SYNCHRONIZES)
         cudaDeviceSynchronize();
+    if (way == EXITS_ON_ERROR && cudaDeviceSynchronize() != cudaSuccess)
+        exit(1);
+    if (way == COPIES_A_LOCAL) {
+        static float local;
+        local = 2;
+        cudaMemcpyAsync(y, &local, sizeof local, cudaMemcpyHostToDevice, stream);
+        local = 0;
+    }
 }
