@@ -239,6 +239,23 @@ START_TEST(a_tables_line_starts_its_own_point_from_the_suite_or_the_file)
 }
 END_TEST
 
+START_TEST(a_tables_line_keeps_the_projects_flags)
+{
+    write_scene(SOUND "let mishap = 1");
+    g_autofree char *source = source_path("tests/measure/scripted.cu");
+    json_auto_t *database = json_pack("[{ss ss s[ssss]}]", "directory", test_folder(), "file", source, "arguments",
+                                      "nvcc", "-G", "-c", source);
+    g_autofree char *path = test_path("my commands.json");
+    ck_assert_int_eq(json_dump_file(database, path, 0), 0);
+    g_auto(Outcome) run = CUBENCH("run", "--no-report", "--compile-commands", "my commands.json");
+    g_auto(GStrv) lines = debug_lines(&run);
+    assert_contains(lines[0], " --compile-commands 'my commands.json' ");
+    g_auto(Outcome) printed = paste(lines[0]);
+    g_auto(Replay) replay = replay_of(&printed);
+    ck_assert(has_bytes(&replay, ", debug"));
+}
+END_TEST
+
 START_TEST(many_failures_do_not_drown_the_table)
 {
     write_scene("let answer = 0\ntune time = 1 .. 30\nlet mishap = time == 30 ? 1 : 4");
@@ -272,6 +289,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_cannot_be_debugged_is_refused_with_the_cause, 0, G_N_ELEMENTS(refusals));
     tcase_add_test(tests, a_missing_tool_is_named_with_what_was_searched);
     tcase_add_test(tests, a_tables_line_starts_its_own_point_from_the_suite_or_the_file);
+    tcase_add_test(tests, a_tables_line_keeps_the_projects_flags);
     tcase_add_test(tests, many_failures_do_not_drown_the_table);
     tcase_add_test(tests, the_worker_refuses_a_file_that_is_no_replay);
 }
