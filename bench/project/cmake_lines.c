@@ -131,10 +131,11 @@ static void append_reminders(GString *out, const Run *run, const Build *build, c
         append_comment(out, "Build with %s in the environment", (const char *)settings->environment->pdata[i]);
     for (guint i = 0; i < build->flags->len; i++) {
         const char *origin = g_array_index(build->flags, Flag, i).origin;
-        g_autofree char *start = origin ? g_strdup_printf("'%.*s' replaces ", (int)strcspn(origin, ","), origin) : NULL;
-        for (guint k = 0; start && k < run->notes->len; k++) {
+        g_autofree char *prefix =
+            origin ? g_strdup_printf("'%.*s' replaces ", (int)strcspn(origin, ","), origin) : NULL;
+        for (guint k = 0; prefix && k < run->notes->len; k++) {
             const char *note = g_ptr_array_index(run->notes, k);
-            if (g_str_has_prefix(note, start))
+            if (g_str_has_prefix(note, prefix))
                 append_comment(out, "Change the source too, since %s", note);
         }
     }

@@ -200,17 +200,17 @@ static void append_near_miss(GString *message, const Database *database, const c
     }
 }
 
-static bool fail_to_find(const Database *database, const GPtrArray *sources, GError **error)
+static void fail_to_find(const Database *database, const GPtrArray *sources, GError **error)
 {
     g_autoptr(GString) searched = g_string_new(NULL);
     for (guint i = 0; i < sources->len; i++) {
         g_string_append_printf(searched, "%s'%s'", i ? " or " : "", (const char *)sources->pdata[i]);
         append_near_miss(searched, database, sources->pdata[i]);
     }
-    return fail_with(error, EXIT_BAD_INPUT,
-                     "none of the %u entries of '%s' runs nvcc on %s; write the database again, or add a file that "
-                     "the project compiles to 'source'",
-                     database->entries->len, database->path, searched->str);
+    fail_with(error, EXIT_BAD_INPUT,
+              "none of the %u entries of '%s' runs nvcc on %s; write the database again, or add a file that "
+              "the project compiles to 'source'",
+              database->entries->len, database->path, searched->str);
 }
 
 const NvccLine *database_find(Database *database, const GPtrArray *sources, char **doubt, GError **error)
@@ -230,5 +230,7 @@ const NvccLine *database_find(Database *database, const GPtrArray *sources, char
     }
     if (!chosen && database->target)
         chosen = g_ptr_array_index(database->entries, 0);
-    return (chosen ? read_line(database, chosen, error) : fail_to_find(database, sources, error)) ? chosen->line : NULL;
+    if (!chosen)
+        fail_to_find(database, sources, error);
+    return chosen && read_line(database, chosen, error) ? chosen->line : NULL;
 }

@@ -52,6 +52,9 @@ START_TEST(occupancy_is_that_of_the_toolkits_calculator)
         cudaOccResult result = {0};
         const cudaOccError status =
             cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &kernel, &state, threads, dynamic);
+        // CUDA 12's calculator does not know every later GPU.
+        if (status == CUDA_OCC_ERROR_UNKNOWN_DEVICE && gpus[_i][0] > 100)
+            return;
         const Resources resources = {.registers = kernel.numRegs, .shared_bytes = (double)kernel.sharedSizeBytes};
         const double expected = result.activeBlocksPerMultiprocessor * ceil(threads / 32.0) * 32 / gpus[_i][1];
         const double found = occupancy_of(gpus[_i][0], &resources, threads, (double)dynamic);
