@@ -1,5 +1,6 @@
 #include "bench/cli/inputs.h"
 
+#include "results/store/place.h"
 #include "results/store/store.h"
 
 #include <sys/stat.h>
@@ -43,11 +44,9 @@ bool inputs_check_output(const Inputs *inputs, const char *path, bool may_replac
         return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
                fail_with(error, EXIT_BAD_INPUT, "cannot create '%s'; name a file in a folder that exists", path);
     }
-    for (GStrv each = inputs->paths; *each; each++) {
-        struct stat input;
-        if (stat(*each, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+    for (GStrv each = inputs->paths; *each; each++)
+        if (place_is_same(*each, path))
             return fail_with(error, EXIT_BAD_INPUT, "'%s' is an input; choose another name with -o", path);
-    }
     if (!S_ISREG(output.st_mode))
         return fail_with(error, EXIT_BAD_INPUT, "'%s' is not a regular file; give a file's name", path);
     return may_replace ||

@@ -2,21 +2,11 @@
 
 #include "bench/cli/interrupt.h"
 #include "results/report/report.h"
+#include "results/store/place.h"
 #include "results/temporary.h"
-
-#include <string.h>
-#include <sys/stat.h>
 
 // Saving takes at most a twentieth of a run.
 enum { SAVE_INTERVAL_US = 5000000, SAVE_SHARE = 20 };
-
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 // A failure now may pass, so the run goes on.
 static void save_if_due(Output *output)
@@ -40,9 +30,10 @@ static void on_progress(Monitor *monitor, const char *stage, size_t done, size_t
 
 bool output_claim(Output *output, const Arguments *arguments, const Run *run, const char *suite_name, GError **error)
 {
-    *output = (Output){{on_progress}, progress_init(arguments->quiet), .run = run, .claimed_us = g_get_monotonic_time()};
+    *output =
+        (Output){{on_progress}, progress_init(arguments->quiet), .run = run, .claimed_us = g_get_monotonic_time()};
     const char *requested = arguments->resume ? arguments->resume : arguments->output;
-    if (same_file(requested, arguments->files[0]) || same_file(requested, arguments->against))
+    if (place_is_same(requested, arguments->files[0]) || place_is_same(requested, arguments->against))
         return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name", requested);
     temporary_sweep();
     output->claim = store_claim(requested, suite_name, arguments->force || arguments->resume, error);
@@ -76,8 +67,7 @@ bool output_save(Output *output, GError **error)
 
 void output_report(const Output *output, bool force)
 {
-    const int stem = (int)(strlen(output->path) - (g_str_has_suffix(output->path, ".h5") ? strlen(".h5") : 0));
-    g_autofree char *path = g_strdup_printf("%.*s.html", stem, output->path);
+    g_autofree char *path = report_path_beside(output->path);
     g_autofree char *label = g_path_get_basename(output->path);
     g_autofree char *quoted = g_shell_quote(output->path);
     g_autoptr(GError) error = NULL;

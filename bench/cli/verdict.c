@@ -1,9 +1,9 @@
 #include "bench/cli/verdict.h"
 
 #include "results/gate/print.h"
+#include "results/store/place.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static void print_json(const Run *run, G_GNUC_UNUSED bool verbose, FILE *out)
@@ -27,24 +27,12 @@ static const Format *find_format(const char *name, GError **error)
     return NULL;
 }
 
-// Also for files that are not there yet.
-static bool same_file(const char *a, const char *b)
-{
-    struct stat a_status, b_status;
-    if (stat(a, &a_status) == 0 && stat(b, &b_status) == 0)
-        return a_status.st_dev == b_status.st_dev && a_status.st_ino == b_status.st_ino;
-    g_autofree char *a_path = g_canonicalize_filename(a, NULL);
-    g_autofree char *b_path = g_canonicalize_filename(b, NULL);
-    return g_str_equal(a_path, b_path);
-}
-
 static bool check_junit(const Arguments *arguments, GError **error)
 {
     const char *path = arguments->junit;
-    bool taken = (arguments->against && same_file(path, arguments->against)) ||
-                 (arguments->output && same_file(path, arguments->output));
+    bool taken = place_is_same(path, arguments->against) || place_is_same(path, arguments->output);
     for (GStrv file = arguments->files; *file; file++)
-        taken = taken || same_file(path, *file);
+        taken = taken || place_is_same(path, *file);
     if (taken)
         return fail_with(error, EXIT_BAD_INPUT, "the command already uses '%s'; give '--junit' another file", path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))

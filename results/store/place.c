@@ -23,6 +23,18 @@ static char *follow_links(const char *path)
     return target ? target : g_strdup(path);
 }
 
+bool place_is_same(const char *a, const char *b)
+{
+    if (!a || !b)
+        return false;
+    struct stat a_status, b_status;
+    if (stat(a, &a_status) == 0 && stat(b, &b_status) == 0)
+        return a_status.st_dev == b_status.st_dev && a_status.st_ino == b_status.st_ino;
+    g_autofree char *a_path = g_canonicalize_filename(a, NULL);
+    g_autofree char *b_path = g_canonicalize_filename(b, NULL);
+    return g_str_equal(a_path, b_path);
+}
+
 // A rename would put a file in the place of a device such as /dev/null.
 static bool check_replaceable(const char *path, GError **error)
 {
@@ -35,7 +47,8 @@ static bool check_replaceable(const char *path, GError **error)
 
 static bool refuse_unwritable(const char *path, int cause, GError **error)
 {
-    return fail_with(error, EXIT_MACHINE, "cannot write '%s': %s; choose with -o a writable folder that has room", path, g_strerror(cause));
+    return fail_with(error, EXIT_MACHINE, "cannot write '%s': %s; choose with -o a writable folder that has room", path,
+                     g_strerror(cause));
 }
 
 static bool refuse_busy(const char *path, GError **error)
@@ -67,7 +80,8 @@ bool place_write(const char *path, GBytes *contents, GError **error)
     g_autofree char *target = follow_links(path);
     g_autofree char *part = sidecar_part_path(target);
     struct stat status;
-    const int file = sidecar_create(part, stat(target, &status) == 0 ? status.st_mode & ACCESSPERMS : DEFFILEMODE, true);
+    const int file =
+        sidecar_create(part, stat(target, &status) == 0 ? status.st_mode & ACCESSPERMS : DEFFILEMODE, true);
     if (file < 0)
         return errno == EEXIST ? refuse_busy(path, error) : refuse_unwritable(path, errno, error);
     const int cause = write_all(file, contents) && fsync(file) == 0 && rename(part, target) == 0 ? 0 : errno;
