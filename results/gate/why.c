@@ -25,9 +25,11 @@ static const struct {
 } counters[] = {
     {"achieved_occupancy", "achieved occupancy", format_percent, 0.05},
     {"instructions", "instructions", format_count, 0.001},
-    {"dram_read_bytes", "DRAM reads", format_bytes, 0.02},
-    {"dram_write_bytes", "DRAM writes", format_bytes, 0.1},
 };
+
+static const struct {
+    const char *name, *label;
+} traffic[] = {{"dram_read_bytes", "DRAM reads"}, {"dram_write_bytes", "DRAM writes"}};
 
 static GString *next_item(GString *why)
 {
@@ -103,6 +105,28 @@ static void add_counters(GString *why, const Point *base, const Point *point)
     }
 }
 
+static double whole_traffic(const Point *point)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(traffic); i++) {
+        const Metric *metric = point_metric(point, traffic[i].name);
+        bytes += metric ? metric->value : 0;
+    }
+    return bytes;
+}
+
+// A few hundred KiB come and go between readings of one kernel, as L2 happens to write its lines back.
+static void add_traffic(GString *why, const Point *base, const Point *point)
+{
+    static const double least_bytes = 2 << 20, least_share = 0.05;
+    const double noise_bytes = fmax(least_bytes, least_share * whole_traffic(base));
+    for (size_t i = 0; i < G_N_ELEMENTS(traffic); i++) {
+        const Metric *before = point_metric(base, traffic[i].name), *after = point_metric(point, traffic[i].name);
+        if (before && after && fabs(after->value - before->value) >= noise_bytes)
+            add_figures(why, traffic[i].label, before->value, after->value, format_bytes);
+    }
+}
+
 char *why_changed(const Point *base, const Point *point, const Device *base_device, const Device *device)
 {
     GString *why = g_string_new(NULL);
@@ -124,5 +148,6 @@ char *why_changed(const Point *base, const Point *point, const Device *base_devi
     add_figures(why, "shared memory", base->resources.shared_bytes, point->resources.shared_bytes, format_bytes);
     add_figures(why, "occupancy", 100 * base->occupancy, 100 * point->occupancy, format_percent);
     add_counters(why, base, point);
+    add_traffic(why, base, point);
     return g_string_free(why, !why->len);
 }

@@ -1,6 +1,8 @@
 // What every gate does with failed, missing and new points, and with its options.
 #include "tests/gate/twins.h"
 
+#include "results/gate/judge.h"
+
 static void drop_point(Run *run, guint index)
 {
     g_ptr_array_remove_index(run->points, index);
@@ -164,14 +166,35 @@ START_TEST(why_names_what_changed_but_no_path)
     point->occupancy = 0.25;
     for (guint i = 0; i < 2; i++) {
         sample_metric(twins.run, i ? point : base, "instructions", "", i ? 3e6 : 1e6);
-        sample_metric(twins.run, i ? point : base, "dram_read_bytes", "B", i ? 2048 : 1024);
+        sample_metric(twins.run, i ? point : base, "dram_read_bytes", "B", i ? 8 << 20 : 4 << 20);
         sample_metric(twins.run, i ? point : base, "dram_write_bytes", "B", i ? 1025 : 1024);
     }
     twins_compare(&twins);
     ck_assert_str_eq(point->comparison->why,
                      "flags added -DSTEPS=2 -G; flags removed -DSTEPS=1; compiler nvcc 12 -> nvcc 13; "
                      "launch b0<<<4096, 256>>>(y) -> k<<<1, 64>>>(); registers 32 -> 72; occupancy 100% -> 25%; "
-                     "instructions 1.00 M -> 3.00 M; DRAM reads 1 KiB -> 2 KiB");
+                     "instructions 1.00 M -> 3.00 M; DRAM reads 4 MiB -> 8 MiB");
+}
+END_TEST
+
+START_TEST(why_cites_traffic_only_above_its_noise)
+{
+    static const struct {
+        double reads_mib, writes_mib[2];
+        const char *why;
+    } rows[] = {
+        {4, {0.25, 0}, NULL}, {0, {0, 0.75}, NULL}, {512, {4, 12}, NULL}, {4, {0, 4}, "DRAM writes 0 B -> 4 MiB"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_auto(Twins) twins = twins_timed(1);
+        Point *sides[] = {point_at(twins.base, 0), point_at(twins.run, 0)};
+        for (guint side = 0; side < 2; side++) {
+            sides[side]->build = NULL;
+            sample_metric(twins.run, sides[side], "dram_read_bytes", "B", rows[i].reads_mib * (1 << 20));
+            sample_metric(twins.run, sides[side], "dram_write_bytes", "B", rows[i].writes_mib[side] * (1 << 20));
+        }
+        g_autofree char *why = why_changed(sides[0], sides[1], NULL, NULL);
+        ck_assert_pstr_eq(why, rows[i].why);
+    }
 }
 END_TEST
 
@@ -198,5 +221,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_counters_need_collecting);
     tcase_add_test(tests, malformed_options_are_refused);
     tcase_add_test(tests, why_names_what_changed_but_no_path);
+    tcase_add_test(tests, why_cites_traffic_only_above_its_noise);
     tcase_add_test(tests, no_run_with_a_failed_or_vanished_point_passes);
 }
