@@ -3,6 +3,7 @@
 #include "results/format.h"
 
 #include <math.h>
+#include <string.h>
 
 Ink ink_at(guint index)
 {
@@ -57,9 +58,100 @@ double chart_add_row(Chart *chart, const char *label, const char *value)
     const Tick tick = {-(double)chart->y.ticks->len, label, value};
     g_array_append_val(chart->y.ticks, tick);
     chart->rows = true;
-    chart->y.high = 0.6;
+    chart->y.high = 0.5;
     chart->y.low = tick.at - 0.5;
     return tick.at;
+}
+
+// Words, but a parameter's value may have spaces.
+static GPtrArray *label_parts(const char *label, Texts *texts)
+{
+    GPtrArray *parts = g_ptr_array_new();
+    g_auto(GStrv) words = g_strsplit(label, " ", -1);
+    for (char **word = words; *word; word++) {
+        if (parts->len && !strchr(*word, '=') && strchr(g_ptr_array_index(parts, parts->len - 1), '='))
+            add_text(parts, say(texts, "%s %s", (char *)g_ptr_array_steal_index(parts, parts->len - 1), *word));
+        else
+            add_text(parts, say(texts, "%s", *word));
+    }
+    return parts;
+}
+
+static const char *joined(GPtrArray *parts, Texts *texts)
+{
+    add_text(parts, NULL);
+    return keep(texts, g_strjoinv(" ", (char **)parts->pdata));
+}
+
+// Takes `part` from every row, if each has it and something else.
+static bool take_from_all(const GPtrArray *rows, const char *part)
+{
+    guint place = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        GPtrArray *parts = g_ptr_array_index(rows, i);
+        if (parts->len < 2 || !g_ptr_array_find_with_equal_func(parts, part, g_str_equal, NULL))
+            return false;
+    }
+    for (guint i = 0; i < rows->len; i++)
+        if (g_ptr_array_find_with_equal_func(g_ptr_array_index(rows, i), part, g_str_equal, &place))
+            g_ptr_array_remove_index(g_ptr_array_index(rows, i), place);
+    return true;
+}
+
+void chart_drop_shared(Chart *chart, Texts *texts)
+{
+    GArray *ticks = chart->y.ticks;
+    if (ticks->len < 2)
+        return;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < ticks->len; i++)
+        g_ptr_array_add(rows, label_parts(g_array_index(ticks, Tick, i).label, texts));
+    g_autoptr(GPtrArray) first = label_parts(g_array_index(ticks, Tick, 0).label, texts);
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    for (guint i = 0; i < first->len; i++)
+        if (take_from_all(rows, g_ptr_array_index(first, i)))
+            add_text(shared, g_ptr_array_index(first, i));
+    for (guint i = 0; i < ticks->len; i++)
+        g_array_index(ticks, Tick, i).label = joined(g_ptr_array_index(rows, i), texts);
+    if (shared->len)
+        chart_note(chart, texts, say(texts, "In every row: %s.", joined(shared, texts)));
+}
+
+static bool covers(const Chart *chart, const Series *front, const Series *back)
+{
+    static const double line_share = 0.01; // Of the plot's height.
+    if (front->form != back->form || front->marks->len != back->marks->len || !front->name || !back->name)
+        return false;
+    bool any = false;
+    for (guint i = 0; i < back->marks->len; i++) {
+        const Mark *over = &g_array_index(front->marks, Mark, i), *under = &g_array_index(back->marks, Mark, i);
+        if (isnan(under->y.value))
+            continue;
+        const double apart = fabs(axis_share(&chart->y, over->y.value) - axis_share(&chart->y, under->y.value));
+        if (over->x.value != under->x.value || !(apart < line_share))
+            return false;
+        any = true;
+    }
+    return any;
+}
+
+void chart_note_hidden(Chart *chart, Texts *texts)
+{
+    enum { MOST_NAMED = 2 };
+    g_autoptr(GPtrArray) hidden = g_ptr_array_new();
+    for (guint i = 0; i < chart->series->len; i++) {
+        const Series *back = g_ptr_array_index(chart->series, i);
+        guint front = chart->series->len - 1;
+        while (front > i && !covers(chart, g_ptr_array_index(chart->series, front), back))
+            front--;
+        if (front > i)
+            add_text(hidden, say(texts, "%s under %s", back->name,
+                                 ((const Series *)g_ptr_array_index(chart->series, front))->name));
+    }
+    if (hidden->len > MOST_NAMED)
+        chart_note(chart, texts, say(texts, "%u lines lie under others.", hidden->len));
+    else if (hidden->len)
+        chart_note(chart, texts, say(texts, "Lines that coincide: %s.", say_list(texts, hidden, MOST_NAMED)));
 }
 
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to)

@@ -70,6 +70,12 @@ Series *chart_add_series(Chart *chart, const char *name, Form form, Ink ink);
 // Adds a row, and returns its y.
 double chart_add_row(Chart *chart, const char *label, const char *value);
 
+// Moves the words and parameters that all rows' labels have into the note.
+void chart_drop_shared(Chart *chart, Texts *texts);
+
+// Says in the note which lines a later one covers all along. Call it once the axes are set.
+void chart_note_hidden(Chart *chart, Texts *texts);
+
 // A straight guide.
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to);
 

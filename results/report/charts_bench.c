@@ -78,7 +78,7 @@ static void add_time_sweeps(const Survey *survey, const Family *family, const GP
     }
 }
 
-// The headline problem, and a few more from the first on.
+// The headline problem, and a few more. They run backwards if it is late in the suite, so that sizes stay in order.
 void chart_tune(const Survey *survey, const Family *family, GPtrArray *charts)
 {
     add_time_sweeps(survey, family, family->headline, charts);
@@ -89,8 +89,13 @@ void chart_tune(const Survey *survey, const Family *family, GPtrArray *charts)
             g_ptr_array_add(others, problem);
     }
     const guint count = MIN(others->len, MOST_PROBLEMS - 1);
-    for (guint i = 0; i < count; i++)
-        add_time_sweeps(survey, family, g_ptr_array_index(others, i * others->len / count), charts);
+    guint place = 0;
+    g_ptr_array_find(family->problems, family->headline, &place);
+    const bool backwards = 2 * place >= family->problems->len;
+    for (guint i = 0; i < count; i++) {
+        const guint step = backwards ? count - 1 - i : i;
+        add_time_sweeps(survey, family, g_ptr_array_index(others, step * others->len / count), charts);
+    }
 }
 
 void chart_throughput(const Survey *survey, const Family *family, GPtrArray *charts)
@@ -144,10 +149,12 @@ static GHashTable *index_values(Axis *axis, Texts *texts, const GPtrArray *entri
 {
     g_autoptr(GPtrArray) values = dimension_values(dimension, entries);
     GHashTable *places = g_hash_table_new(g_str_hash, g_str_equal);
-    *axis = (Axis){.title = dimension.name, .low = 0.5, .high = values->len + 0.5, .ticks = axis->ticks};
+    g_autoptr(GArray) zipped = dimensions_zipped(dimension, entries);
+    *axis =
+        (Axis){.title = dimensions_heading(zipped, texts), .low = 0.5, .high = values->len + 0.5, .ticks = axis->ticks};
     for (guint i = 0; i < values->len; i++) {
         const Entry *entry = entry_at(g_ptr_array_index(values, i), 0);
-        axis_add_tick(axis, i + 1, dimension_text(dimension, entry, texts));
+        axis_add_tick(axis, i + 1, entry_values(entry, zipped, texts));
         g_hash_table_insert(places, (char *)dimension_param(dimension, entry)->text, GUINT_TO_POINTER(i + 1));
     }
     return places;
@@ -299,6 +306,7 @@ void chart_samples(const Survey *survey, const Family *family, GPtrArray *charts
         span_add(&span, time_us.high);
         series_add(intervals, (Mark){time_us, {y, y - 0.3, y + 0.3}, NULL});
     }
+    chart_drop_shared(chart, texts);
     chart->x.title = quantity_axis_title(TIME, texts);
     axis_fit(&chart->x, texts, span);
     g_ptr_array_add(charts, chart);

@@ -79,6 +79,7 @@ static void add_change_chart(Texts *texts, const Run *run, const char *title, co
         if (isfinite(x.value))
             series_add(chart_add_series(chart, NULL, FORM_DOTS, verdict_ink(change)), (Mark){x, exactly(y), NULL});
     }
+    chart_drop_shared(chart, texts);
     axis_fit(&chart->x, texts, scale.span);
     g_ptr_array_add(charts, chart);
 }

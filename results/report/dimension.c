@@ -223,6 +223,34 @@ GArray *dimensions_free(const GPtrArray *entries, unsigned roles)
     return chosen;
 }
 
+GArray *dimensions_zipped(Dimension leader, const GPtrArray *entries)
+{
+    g_autoptr(GPtrArray) values = dimension_values(leader, entries);
+    g_autoptr(GArray) others = dimensions_varying(entries, leader.role);
+    GArray *zipped = g_array_new(FALSE, FALSE, sizeof(Dimension));
+    dimensions_add(zipped, leader);
+    for (guint i = 0; values->len > 1 && i < others->len; i++)
+        if (follows(dimension_at(others, i), values) && count_values(dimension_at(others, i), entries) > 1)
+            dimensions_add(zipped, dimension_at(others, i));
+    return zipped;
+}
+
+const char *dimensions_heading(const GArray *dimensions, Texts *texts)
+{
+    const char *heading = dimension_at(dimensions, 0).name;
+    for (guint i = 1; i < dimensions->len; i++)
+        heading = say(texts, "%s, %s", heading, dimension_at(dimensions, i).name);
+    return heading;
+}
+
+const char *entry_values(const Entry *entry, const GArray *dimensions, Texts *texts)
+{
+    const char *values = dimension_text(dimension_at(dimensions, 0), entry, texts);
+    for (guint i = 1; i < dimensions->len; i++)
+        values = say(texts, "%s, %s", values, dimension_text(dimension_at(dimensions, i), entry, texts));
+    return values;
+}
+
 const char *dimensions_names(const GArray *dimensions, Texts *texts)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

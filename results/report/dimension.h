@@ -59,6 +59,13 @@ GArray *dimensions_free(const GPtrArray *entries, unsigned roles);
 // Removes `leader`, and the parameters of its role whose values follow from its value.
 void dimensions_drop(GArray *dimensions, Dimension leader, const GPtrArray *entries);
 
+// `leader`, and then the parameters that change along with it.
+GArray *dimensions_zipped(Dimension leader, const GPtrArray *entries);
+
+// "m, n, k", and what an entry that has them all has under that heading: "4000, 500, 250".
+const char *dimensions_heading(const GArray *dimensions, Texts *texts);
+const char *entry_values(const Entry *entry, const GArray *dimensions, Texts *texts);
+
 // "block and tile".
 const char *dimensions_names(const GArray *dimensions, Texts *texts);
 

@@ -1,7 +1,6 @@
 #include "results/report/layout.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     EDGE = 6,
@@ -9,48 +8,15 @@ enum {
     LINE_HEIGHT = 16,
     PLOT_HEIGHT = 200,
     ROW_HEIGHT = 24,
-    TALL_ROW_HEIGHT = 42, // With the row's label above it.
+    MOST_LABEL_LINES = 4,
+    MOST_CAPTION_LINES = 8,
     WIDEST_ROW_VALUE = 170,
     NARROWEST_PLOT = 140,
     WIDEST_TICK = 110,
     INNER_WIDTH = PICTURE_WIDTH - 2 * EDGE,
 };
 
-enum { COLOUR_TEXT = 0x222222, COLOUR_NOTE = 0x555555, COLOUR_ON_DARK = 0xFFFFFF };
-
-static double character_width(gunichar character)
-{
-    if (character > 127)
-        return FONT_SIZE * (g_unichar_iswide(character) ? 1.0 : 0.7);
-    const char ascii = (char)character;
-    if (strchr(" .,:;'!|()[]/-fijlrtI", ascii))
-        return FONT_SIZE * 0.31;
-    if (strchr("mwMW@%", ascii))
-        return FONT_SIZE * 0.88;
-    return FONT_SIZE * (g_ascii_isupper(ascii) ? 0.72 : 0.57);
-}
-
-double text_width(const char *text)
-{
-    double width = 0;
-    for (; *text; text = g_utf8_next_char(text))
-        width += character_width(g_utf8_get_char(text));
-    return width;
-}
-
-// Drops the middle, since long names mostly differ at one of their ends.
-static const char *shortened(Texts *texts, const char *text, double width)
-{
-    if (text_width(text) <= width)
-        return text;
-    const char *head = text;
-    const char *tail = text + strlen(text);
-    for (double room = width - 3 * FONT_SIZE; room > 0 && head < tail; head = g_utf8_next_char(head)) {
-        tail = g_utf8_prev_char(tail);
-        room -= character_width(g_utf8_get_char(head)) + character_width(g_utf8_get_char(tail));
-    }
-    return say(texts, "%.*s…%s", (int)(head - text), text, tail);
-}
+enum { COLOUR_TEXT = 0x222222, COLOUR_NOTE = 0x555555, COLOUR_WHITE = 0xFFFFFF, COLOUR_STRIPE = 0xF3F5F7 };
 
 static Label *add_label(Layout *layout, const char *text, Place place, Anchor anchor)
 {
@@ -61,29 +27,45 @@ static Label *add_label(Layout *layout, const char *text, Place place, Anchor an
 
 static void add_paragraph(Layout *layout, const char *text, bool bold)
 {
-    const double width = bold ? INNER_WIDTH / 1.1 : INNER_WIDTH;
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    for (char **word = words; *word;) {
-        GString *line = g_string_new(*word++);
-        for (; *word && text_width(line->str) + text_width(" ") + text_width(*word) <= width; word++)
-            g_string_append_printf(line, " %s", *word);
-        const char *fitted = shortened(layout->texts, keep(layout->texts, g_string_free(line, FALSE)), width);
-        Label *label = add_label(layout, fitted, (Place){EDGE, layout->height + LINE_HEIGHT / 2.0}, ANCHOR_LEFT);
+    g_autoptr(GPtrArray) lines =
+        wrapped(layout->texts, text, bold ? INNER_WIDTH / 1.1 : INNER_WIDTH, MOST_CAPTION_LINES);
+    for (guint i = 0; i < lines->len; i++) {
+        Label *label = add_label(layout, g_ptr_array_index(lines, i), (Place){EDGE, layout->height + LINE_HEIGHT / 2.0},
+                                 ANCHOR_LEFT);
         label->bold = bold;
         label->colour = bold ? COLOUR_TEXT : COLOUR_NOTE;
         layout->height += LINE_HEIGHT;
     }
 }
 
+static double key_width(const char *name)
+{
+    return KEY_WIDTH + GAP / 2.0 + text_width(name);
+}
+
+// A legend of more than one line is set in columns. Returns their pitch, or 0.
+static double legend_pitch(const Chart *chart)
+{
+    double whole = 0;
+    double most = 0;
+    for (guint i = 0; i < chart->series->len; i++) {
+        const Series *series = g_ptr_array_index(chart->series, i);
+        whole += series->name ? key_width(series->name) + 1.5 * GAP : 0;
+        most = series->name && series->form == FORM_LINE ? MAX(most, key_width(series->name) + GAP) : most;
+    }
+    return whole > INNER_WIDTH + 1.5 * GAP ? most : 0;
+}
+
 static void add_legend(Layout *layout, const Chart *chart)
 {
+    const double pitch = legend_pitch(chart);
     double x = PICTURE_WIDTH;
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = g_ptr_array_index(chart->series, i);
         if (!series->name)
             continue;
         const char *name = shortened(layout->texts, series->name, INNER_WIDTH - KEY_WIDTH - GAP);
-        const double width = KEY_WIDTH + GAP / 2.0 + text_width(name);
+        const double width = key_width(name);
         if (x + width > PICTURE_WIDTH - EDGE) {
             x = EDGE;
             layout->height += LINE_HEIGHT;
@@ -91,7 +73,7 @@ static void add_legend(Layout *layout, const Chart *chart)
         const Key key = {series, {x, layout->height - LINE_HEIGHT / 2.0}};
         g_array_append_val(layout->keys, key);
         add_label(layout, name, (Place){x + KEY_WIDTH + GAP / 2.0, key.place.y}, ANCHOR_LEFT);
-        x += width + 1.5 * GAP;
+        x += pitch > 0 ? pitch * ceil((width + GAP / 2.0) / pitch) : width + 1.5 * GAP;
     }
 }
 
@@ -139,24 +121,49 @@ static double widest(const GArray *ticks, bool values)
     return width;
 }
 
+// An array of lines for each row's label.
+static GPtrArray *wrap_labels(Texts *texts, const GArray *rows)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < rows->len; i++)
+        add_text(labels, g_array_index(rows, Tick, i).label);
+    GPtrArray *paragraphs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < rows->len; i++) {
+        const char *label = g_ptr_array_index(labels, i);
+        label = text_width(label) > INNER_WIDTH ? distinguished(texts, label, labels) : label;
+        g_ptr_array_add(paragraphs, wrapped(texts, label, INNER_WIDTH, MOST_LABEL_LINES));
+    }
+    return paragraphs;
+}
+
+// Labels stand beside their marks, or above them if they would leave the plot too little room.
 static void place_rows(Layout *layout, const Chart *chart)
 {
-    const double label_width = widest(chart->y.ticks, false);
-
-    layout->right = PICTURE_WIDTH - EDGE - GAP - MIN(widest(chart->y.ticks, true), WIDEST_ROW_VALUE);
+    const GArray *rows = chart->y.ticks;
+    const double label_width = widest(rows, false);
+    layout->right = PICTURE_WIDTH - EDGE - GAP - MIN(widest(rows, true), WIDEST_ROW_VALUE);
     const bool above = EDGE + label_width + GAP + NARROWEST_PLOT > layout->right;
+    g_autoptr(GPtrArray) paragraphs = wrap_labels(layout->texts, rows);
+    double head = 0;
+    for (guint i = 0; above && i < rows->len; i++)
+        head = MAX(head, GAP / 2.0 + LINE_HEIGHT * ((const GPtrArray *)g_ptr_array_index(paragraphs, i))->len);
     layout->left = above ? 2 * EDGE : EDGE + label_width + GAP;
-    layout->top += above ? GAP / 2.0 : 0;
-    layout->bottom = layout->top + (chart->y.high - chart->y.low) * (above ? TALL_ROW_HEIGHT : ROW_HEIGHT);
-    for (guint i = 0; i < chart->y.ticks->len; i++) {
-        const Tick *row = &g_array_index(chart->y.ticks, Tick, i);
-        const double y = y_place(layout, chart, row->at);
-        if (above)
-            add_label(layout, shortened(layout->texts, row->label, INNER_WIDTH - 2 * GAP),
-                      (Place){layout->left + GAP / 2.0, y - TALL_ROW_HEIGHT / 4.0 - GAP}, ANCHOR_LEFT);
-        else
-            add_label(layout, row->label, (Place){layout->left - GAP, y}, ANCHOR_RIGHT);
-        add_label(layout, shortened(layout->texts, row->value, WIDEST_ROW_VALUE), (Place){layout->right + GAP, y},
+    layout->bottom = layout->top + rows->len * (head + ROW_HEIGHT);
+    layout->mark_share = ROW_HEIGHT / (head + ROW_HEIGHT);
+    for (guint i = 0; i < rows->len; i++) {
+        const Tick *row = &g_array_index(rows, Tick, i);
+        const GPtrArray *lines = g_ptr_array_index(paragraphs, i);
+        const double top = layout->top + i * (head + ROW_HEIGHT);
+        const double middle = top + head + ROW_HEIGHT / 2.0;
+        const uint32_t colour = i % 2 ? COLOUR_WHITE : COLOUR_STRIPE;
+        const Stripe stripes[] = {{top, top + head + ROW_HEIGHT, colour, false}, {top, top + head, colour, true}};
+        g_array_append_vals(layout->stripes, stripes, above ? 2 : 1);
+        for (guint l = 0; above && l < lines->len; l++)
+            add_label(layout, g_ptr_array_index(lines, l),
+                      (Place){EDGE, top + head - (lines->len - l - 0.5) * LINE_HEIGHT}, ANCHOR_LEFT);
+        if (!above)
+            add_label(layout, row->label, (Place){layout->left - GAP, middle}, ANCHOR_RIGHT);
+        add_label(layout, shortened(layout->texts, row->value, WIDEST_ROW_VALUE), (Place){layout->right + GAP, middle},
                   ANCHOR_LEFT);
     }
 }
@@ -188,7 +195,7 @@ static void label_boxes(Layout *layout, const Chart *chart, const Series *series
             continue;
         const Place middle = {x_place(layout, chart, mark->x.value), y_place(layout, chart, mark->y.value)};
         Label *label = add_label(layout, mark->label, middle, ANCHOR_CENTRE);
-        label->colour = is_dark(series->ink.colour) ? COLOUR_ON_DARK : COLOUR_TEXT;
+        label->colour = is_dark(series->ink.colour) ? COLOUR_WHITE : COLOUR_TEXT;
     }
 }
 
@@ -201,6 +208,8 @@ Layout *layout_new(const Chart *chart, bool captioned)
         .y_ticks = g_array_new(FALSE, FALSE, sizeof(Tick)),
         .labels = g_array_new(FALSE, FALSE, sizeof(Label)),
         .keys = g_array_new(FALSE, FALSE, sizeof(Key)),
+        .stripes = g_array_new(FALSE, FALSE, sizeof(Stripe)),
+        .mark_share = 1,
         .texts = texts_new(),
     };
     if (captioned)
@@ -222,12 +231,22 @@ Layout *layout_new(const Chart *chart, bool captioned)
     return layout;
 }
 
+Estimate layout_y(const Layout *layout, const Series *series, Estimate y)
+{
+    if (layout->mark_share == 1 || series->form == FORM_GUIDE)
+        return y;
+    const double foot = round(y.value) - 0.5;
+    const double share = layout->mark_share;
+    return (Estimate){foot + share * (y.value - foot), foot + share * (y.low - foot), foot + share * (y.high - foot)};
+}
+
 void layout_free(Layout *layout)
 {
     g_array_unref(layout->x_ticks);
     g_array_unref(layout->y_ticks);
     g_array_unref(layout->labels);
     g_array_unref(layout->keys);
+    g_array_unref(layout->stripes);
     texts_free(layout->texts);
     g_free(layout);
 }

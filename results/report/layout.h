@@ -3,9 +3,10 @@
 #pragma once
 
 #include "results/report/chart.h"
+#include "results/report/fit.h"
 
 // Lengths are in pixels of a picture that is narrow enough to stay legible on a phone. Wider screens enlarge it.
-enum { PICTURE_WIDTH = 440, FONT_SIZE = 12, KEY_WIDTH = 24 };
+enum { PICTURE_WIDTH = 440, KEY_WIDTH = 24 };
 
 typedef struct {
     double x, y; // From the top left corner.
@@ -27,12 +28,21 @@ typedef struct {
     Place place; // Of the middle of its left side.
 } Key;
 
+// A band across the picture, which ties a row's label, marks and value together.
+typedef struct {
+    double top, bottom;
+    uint32_t colour;
+    bool front; // Hides the grid and the guides from a label above its marks.
+} Stripe;
+
 typedef struct {
     double height;
     double left, right, top, bottom; // Of the plot, from the top left corner.
     GArray *x_ticks, *y_ticks;       // Tick: those that fit.
     GArray *labels;                  // Label: all text but the ticks'.
     GArray *keys;                    // Key
+    GArray *stripes;                 // Stripe
+    double mark_share;               // Of a row's height: the rest is its label's.
     Texts *texts;
 } Layout;
 
@@ -41,5 +51,5 @@ Layout *layout_new(const Chart *chart, bool captioned);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
-// An estimate, for Arial and the fonts that have its widths.
-double text_width(const char *text);
+// Where a mark of the series is drawn: in a row, below the label.
+Estimate layout_y(const Layout *layout, const Series *series, Estimate y);

@@ -158,10 +158,10 @@ Limiter limiter_of(const Entry *entry, Texts *texts)
     const char *rate = throughput_text(entry, texts);
     if (rate)
         add_text(evidence, say(texts, "it reaches %s", rate));
-    limiter.evidence =
-        say(texts, "%s%s%s", evidence->len ? say(texts, "Evidence: %s.", say_list(texts, evidence, evidence->len)) : "",
-            has_counters(&facts) ? ""
-                                 : " The counters that would tell were not collected; '--metrics overview' reads them.",
-            describe_steps(point, texts));
+    limiter.evidence = say(
+        texts, "%s%s%s", evidence->len ? say(texts, "Evidence: %s.", say_list(texts, evidence, evidence->len)) : "",
+        has_counters(&facts) ? ""
+                             : " Counters would tell more, but were not collected; '--metrics overview' reads them.",
+        describe_steps(point, texts));
     return limiter;
 }

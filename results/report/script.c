@@ -122,6 +122,16 @@ static void append_label(GString *script, const Layout *layout, const Label *lab
                            label->upright ? " rotate by 90" : "", label->bold ? " font \"Arial Bold\"" : "");
 }
 
+static void append_stripe(GString *script, const Layout *layout, const Stripe *stripe)
+{
+    g_string_append(script, "set object rectangle from ");
+    append_place(script, layout, (Place){0, stripe->bottom});
+    g_string_append(script, " to ");
+    append_place(script, layout, (Place){PICTURE_WIDTH, stripe->top});
+    g_string_append_printf(script, " %s noclip fc rgb 0x%06X fs solid noborder\n", stripe->front ? "front" : "behind",
+                           stripe->colour);
+}
+
 static void append_axis(GString *script, char name, const Axis *axis, const GArray *ticks)
 {
     if (axis->log)
@@ -141,7 +151,7 @@ static void append_axis(GString *script, char name, const Axis *axis, const GArr
     g_string_append(script, ")\n");
 }
 
-static void append_data(GString *script, const Series *series, guint index)
+static void append_data(GString *script, const Layout *layout, const Series *series, guint index)
 {
     g_string_append_printf(script, "$series%u << END\n# x y x_low x_high y_low y_high of ", index);
     append_text(script, series->name ? series->name : "", false);
@@ -149,24 +159,25 @@ static void append_data(GString *script, const Series *series, guint index)
     bool joined = false;
     for (guint i = 0; i < series->marks->len; i++) {
         const Mark *mark = &g_array_index(series->marks, Mark, i);
-        if (isfinite(mark->y.value))
-            g_string_append_printf(script, "%.12g %.8g %.12g %.12g %.8g %.8g\n", mark->x.value, mark->y.value,
-                                   mark->x.low, mark->x.high, mark->y.low, mark->y.high);
+        const Estimate y = layout_y(layout, series, mark->y);
+        if (isfinite(y.value))
+            g_string_append_printf(script, "%.12g %.8g %.12g %.12g %.8g %.8g\n", mark->x.value, y.value, mark->x.low,
+                                   mark->x.high, y.low, y.high);
         else if (joined)
             g_string_append_c(script, '\n');
-        joined = isfinite(mark->y.value);
+        joined = isfinite(y.value);
     }
     g_string_append(script, "END\n");
 }
 
-static void append_plot(GString *script, const Chart *chart)
+static void append_plot(GString *script, const Layout *layout, const Chart *chart)
 {
     g_autoptr(GString) plot = g_string_new("plot NaN");
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = g_ptr_array_index(chart->series, i);
         if (!series->marks->len)
             continue;
-        append_data(script, series, i);
+        append_data(script, layout, series, i);
         g_string_append_printf(plot, ", \\\n    $series%u %s", i, form_clauses[series->form]);
         append_line_ink(plot, series);
         if (has_marks(series))
@@ -205,10 +216,12 @@ void script_append(GString *script, const Chart *chart, Picture picture, const c
                            1 - layout->bottom / layout->height, 1 - layout->top / layout->height);
     append_axis(script, 'x', &chart->x, layout->x_ticks);
     append_axis(script, 'y', &chart->y, layout->y_ticks);
+    for (guint i = 0; i < layout->stripes->len; i++)
+        append_stripe(script, layout, &g_array_index(layout->stripes, Stripe, i));
     for (guint i = 0; i < layout->labels->len; i++)
         append_label(script, layout, &g_array_index(layout->labels, Label, i));
     for (guint i = 0; i < layout->keys->len; i++)
         append_key(script, layout, &g_array_index(layout->keys, Key, i));
-    append_plot(script, chart);
+    append_plot(script, layout, chart);
     g_string_append(script, "unset output\n");
 }

@@ -94,13 +94,14 @@ void sweep_note_reduction(Chart *chart, Texts *texts, const GPtrArray *entries, 
 static void fit_parameter(Axis *axis, Texts *texts, const GPtrArray *entries, Dimension x)
 {
     g_autoptr(GPtrArray) values = dimension_values(x, entries);
+    g_autoptr(GArray) zipped = dimensions_zipped(x, entries);
     g_autoptr(GArray) ticks = g_array_new(FALSE, FALSE, sizeof(Tick));
     Span span = EMPTY_SPAN;
     double least_step = INFINITY;
     double least_factor = INFINITY;
     for (guint i = 0; i < values->len; i++) {
         const Entry *entry = entry_at(g_ptr_array_index(values, i), 0);
-        const Tick tick = {dimension_param(x, entry)->number, dimension_text(x, entry, texts), NULL};
+        const Tick tick = {dimension_param(x, entry)->number, entry_values(entry, zipped, texts), NULL};
         least_step = i ? fmin(least_step, tick.at - span.most) : least_step;
         least_factor = i ? fmin(least_factor, tick.at / span.most) : least_factor;
         span_add(&span, tick.at);
@@ -111,7 +112,10 @@ static void fit_parameter(Axis *axis, Texts *texts, const GPtrArray *entries, Di
     axis_fit(axis, texts, span);
     // A value of 0 needs room too.
     axis->low = axis->log ? axis->low : span.least - (axis->high - span.most);
-    axis->title = axis->log ? say(texts, "%s, log scale", x.name) : x.name;
+    axis->title = dimensions_heading(zipped, texts);
+    if (axis->log)
+        axis->title = zipped->len > 1 ? say(texts, "%s (%s on a log scale)", axis->title, x.name)
+                                      : say(texts, "%s, log scale", x.name);
     g_array_append_vals(g_array_set_size(axis->ticks, 0), ticks->data, ticks->len);
 }
 
@@ -206,6 +210,7 @@ static void fit_values(Lines *lines, Texts *texts, const char *title, bool from_
     axis_fit(axis, texts, span);
     axis->title = axis->log ? say(texts, "%s, log scale", title) : title;
     place_gaps(lines);
+    chart_note_hidden(lines->chart, texts);
 }
 
 static void note_caveat(Chart *chart, Texts *texts, const GPtrArray *entries, const Quantity *y)
@@ -252,10 +257,17 @@ static bool has_role(const GArray *dimensions, unsigned roles)
     return false;
 }
 
+static Chart *chart_along(const Survey *survey, const GPtrArray *entries, Dimension x, const char *what)
+{
+    g_autoptr(GArray) zipped = dimensions_zipped(x, entries);
+    return chart_new(say(survey->texts, "%s: %s against %s", sweep_subject(survey, entries), what,
+                         dimensions_names(zipped, survey->texts)));
+}
+
 Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, const Quantity *y, const GArray *split)
 {
     Texts *texts = survey->texts;
-    Chart *chart = chart_new(say(texts, "%s: %s against %s", sweep_subject(survey, entries), y->title, x.name));
+    Chart *chart = chart_along(survey, entries, x, y->title);
     g_autoptr(GArray) dimensions = dimensions_varying(entries, ROLES_CODE | ROLE_AXIS);
     for (guint i = 0; split && i < split->len; i++)
         dimensions_add(dimensions, dimension_at(split, i));
@@ -289,7 +301,7 @@ Chart *sweep_counters(const Survey *survey, const GPtrArray *entries, Dimension 
                       const char *what)
 {
     Texts *texts = survey->texts;
-    Chart *chart = chart_new(say(texts, "%s: %s against %s", sweep_subject(survey, entries), what, x.name));
+    Chart *chart = chart_along(survey, entries, x, what);
     g_autoptr(GPtrArray) shown = sweep_thin(chart, texts, entries, x, MOST_VALUES);
     fit_parameter(&chart->x, texts, shown, x);
     g_autoptr(GPtrArray) gaps = g_ptr_array_new();

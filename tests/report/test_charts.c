@@ -145,7 +145,70 @@ START_TEST(axes_that_move_together_make_one_line)
         sample_time(run, sample_point(run, "mul", "whole", run_printf(run, "m=%u k=%u", m, 2 * m), NULL), 100 * m, 1,
                     2);
     VIEW(view, run);
-    ck_assert_uint_eq(series_of(chart_titled(&view, "mul: time against m"), FORM_LINE, NULL)->marks->len, 4);
+    const Chart *chart = chart_titled(&view, "mul: time against m and k");
+    ck_assert_uint_eq(series_of(chart, FORM_LINE, NULL)->marks->len, 4);
+    ck_assert_str_eq(chart->x.title, "m, k (m on a log scale)");
+    ck_assert_str_eq(g_array_index(chart->x.ticks, Tick, 1).label, "128, 256");
+}
+END_TEST
+
+START_TEST(problems_run_in_order_from_the_headline)
+{
+    Run *run = sample_run();
+    for (guint i = 0; i < 6; i++)
+        sample_time(
+            run,
+            sample_point(run, "scan", "whole", run_printf(run, "n=%u", 1 + i / 2), i % 2 ? "block=64" : "block=32"),
+            5000 + 1000 * i, 1, 2);
+    VIEW(view, run);
+    for (guint i = 0; i < 3; i++)
+        ck_assert_str_eq(((const Chart *)g_ptr_array_index(view.charts, i))->title,
+                         say(view.survey->texts, "scan n=%u: time against block", 3 - i));
+}
+END_TEST
+
+START_TEST(a_line_that_another_covers_is_named)
+{
+    VIEW(view, scene_flags());
+    ck_assert_str_eq(chart_titled(&view, "relax: time against block")->note, "Lines that coincide: whole under lto.");
+}
+END_TEST
+
+START_TEST(rows_lose_only_whole_parameters_that_all_share)
+{
+    g_autoptr(Texts) texts = texts_new();
+    g_autoptr(Chart) chart = chart_new("rows");
+    chart_add_row(chart, "scan whole T=unsigned int n=4", "1");
+    chart_add_row(chart, "scan debug T=unsigned char n=4", "2");
+    chart_drop_shared(chart, texts);
+    assert_row(chart, 0, "whole T=unsigned int", "1");
+    assert_row(chart, 1, "debug T=unsigned char", "2");
+    ck_assert_str_eq(chart->note, "In every row: scan n=4.");
+}
+END_TEST
+
+START_TEST(a_long_label_keeps_what_differs_and_shares_a_stripe_with_its_mark)
+{
+    g_autoptr(Texts) texts = texts_new();
+    g_autoptr(Chart) chart = chart_new("rows");
+    const char *same = keep(texts, g_strnfill(300, 'x'));
+    const char *const names[] = {"é1é", "è2è"};
+    for (guint i = 0; i < 2; i++)
+        chart_add_row(chart, say(texts, "%s%s%s", same, names[i], same), "1");
+    chart->x.title = "time";
+    axis_fit(&chart->x, texts, EMPTY_SPAN);
+    g_autoptr(Layout) layout = layout_new(chart, false);
+    for (guint i = 0; i < 2; i++) {
+        const guint first = 2 * i;
+        const Label *label = &g_array_index(layout->labels, Label, first);
+        const Stripe *row = &g_array_index(layout->stripes, Stripe, first), *head = row + 1;
+        const Estimate y = layout_y(layout, &(Series){.form = FORM_BOXES}, (Estimate){-1.0 * i, -0.5 - i, 0.5 - i});
+        const double height = layout->bottom - layout->top;
+        assert_contains(label->text, names[i]);
+        ck_assert(label->place.y > row->top && label->place.y < head->bottom);
+        ck_assert_double_eq_tol(layout->bottom - axis_share(&chart->y, y.high) * height, head->bottom, 1e-9);
+        ck_assert_double_eq_tol(layout->bottom - axis_share(&chart->y, y.low) * height, row->bottom, 1e-9);
+    }
 }
 END_TEST
 
@@ -194,8 +257,9 @@ START_TEST(the_gate_chart_has_the_changes_and_the_threshold)
 {
     VIEW(view, scene_gate());
     const Chart *chart = chart_titled(&view, "Each point against the baseline");
-    assert_row(chart, 0, "chain whole block=512", "× failed");
-    assert_row(chart, 2, "chain whole block=64", "+11.0% slower");
+    assert_row(chart, 0, "block=512", "× failed");
+    assert_row(chart, 2, "block=64", "+11.0% slower");
+    assert_contains(chart->note, "In every row: chain whole.");
     ck_assert_double_eq_tol(mark_at(series_of(chart, FORM_DOTS, NULL), 0).x.low, 10.6, 1e-9);
     ck_assert_double_eq_tol(mark_at(series_of(chart, FORM_BOXES, "within the threshold"), 0).x.high, 2, 1e-9);
 }
@@ -290,6 +354,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_time_of_a_wrong_point_is_never_drawn);
     tcase_add_test(tests, scaling_is_on_log_scales_with_the_peak_and_the_best_tune);
     tcase_add_test(tests, axes_that_move_together_make_one_line);
+    tcase_add_test(tests, problems_run_in_order_from_the_headline);
+    tcase_add_test(tests, a_line_that_another_covers_is_named);
+    tcase_add_test(tests, rows_lose_only_whole_parameters_that_all_share);
+    tcase_add_test(tests, a_long_label_keeps_what_differs_and_shares_a_stripe_with_its_mark);
     tcase_add_test(tests, variants_are_costed_against_the_first_and_keep_their_colours);
     tcase_add_test(tests, two_tunes_make_a_heat_map_and_rivals_without_the_tune_a_level);
     tcase_add_test(tests, the_roofline_places_a_bench_under_its_roof);
