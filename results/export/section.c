@@ -107,7 +107,7 @@ static char *format_bandwidth(double bytes)
 
 static char *format_flops(double flops)
 {
-    return format_si(flops, "flop/s");
+    return format_si(flops, "FLOP/s");
 }
 
 static char *format_rate(double items)
