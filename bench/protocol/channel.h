@@ -26,9 +26,9 @@
 // The descriptors that a worker starts with.
 enum { CHANNEL_FD = 3, MARK_FD = 4 };
 
-// A replay raises this just before its launch. Nothing heeds it but a debugger that asks to.
-#define REPLAY_SIGNAL SIGURG
-#define REPLAY_SIGNAL_NAME "SIGURG"
+// A replay raises and ignores this just before its launch, for a debugger to catch. cuda-gdb keeps SIGURG for itself.
+#define REPLAY_SIGNAL SIGUSR2
+#define REPLAY_SIGNAL_NAME "SIGUSR2"
 
 // In `graphs`, a sample with nothing between its stamps.
 enum { EMPTY_SAMPLE = -1 };

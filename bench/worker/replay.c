@@ -55,6 +55,7 @@ static bool launch_once(Gpu *gpu, const Program *program, GError **error)
     program_restore(gpu, program);
     if (!gpu_wait(gpu, error))
         return false;
+    signal(REPLAY_SIGNAL, SIG_IGN);
     raise(REPLAY_SIGNAL);
     cudaProfilerStart();
     const bool clean = program_enqueue(program, error) && gpu_wait(gpu, error);

@@ -120,7 +120,8 @@ START_TEST(a_call_is_caught_at_whatever_it_launches)
     g_free(test_write("suite.cfg", suite));
     g_auto(Outcome) printed = CUBENCH("debug", "--print");
     g_auto(Replay) replay = replay_of(&printed);
-    assert_contains(printed.out, "-ex 'catch signal SIGURG' -ex run -ex 'set cuda break_on_launch application' -ex co");
+    assert_contains(printed.out,
+                    "-ex 'catch signal SIGUSR2' -ex run -ex 'set cuda break_on_launch application' -ex co");
     ck_assert(has_bytes(&replay, "cubench_open"));
 }
 END_TEST
