@@ -26,6 +26,7 @@ endforeach()
 install(FILES "${PROJECT_BINARY_DIR}/cubench.1" DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES "${PROJECT_BINARY_DIR}/cubench.bash" DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME cubench)
+install(PROGRAMS scripts/cubench-slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/cubench)
 install(FILES suite.cfg DESTINATION ${CMAKE_INSTALL_DATADIR}/cubench)
 install(DIRECTORY kernels DESTINATION ${CMAKE_INSTALL_DATADIR}/cubench PATTERN runs EXCLUDE)
 file(GLOB pages CONFIGURE_DEPENDS *.md)

@@ -181,6 +181,31 @@ Comparison *run_add_comparison(Run *run)
     return comparison;
 }
 
+// Keeps the order of the rest. The array frees those that go.
+static void remove_all(GPtrArray *items, GHashTable *unwanted)
+{
+    guint kept = 0;
+    for (guint i = 0; i < items->len; i++) {
+        gpointer item = items->pdata[i];
+        if (!g_hash_table_contains(unwanted, item)) {
+            items->pdata[i] = items->pdata[kept];
+            items->pdata[kept++] = item;
+        }
+    }
+    g_ptr_array_set_size(items, (gint)kept);
+}
+
+void run_remove_points(Run *run, GHashTable *unwanted)
+{
+    for (guint i = 0; i < run->comparisons->len; i++) {
+        Comparison *comparison = g_ptr_array_index(run->comparisons, i);
+        if (g_hash_table_contains(unwanted, comparison->point))
+            g_hash_table_add(unwanted, comparison);
+    }
+    remove_all(run->comparisons, unwanted);
+    remove_all(run->points, unwanted);
+}
+
 const char *run_add_blob(Run *run, GBytes *bytes)
 {
     g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
@@ -235,7 +260,7 @@ bool run_failed(const Run *run)
         if (point->status != STATUS_INFEASIBLE)
             g_hash_table_add(feasible, (char *)point->bench);
     }
-    return g_hash_table_size(feasible) < g_hash_table_size(benches);
+    return !run->shard.count && g_hash_table_size(feasible) < g_hash_table_size(benches);
 }
 
 const Param *point_param(const Point *point, const char *name)

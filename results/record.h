@@ -134,6 +134,7 @@ typedef struct {
     const char *commands;  // The exact command lines, one a line, quoted for a shell.
     const char *log;       // What the compilers printed.
     const char *wrapper;   // The generated source.
+    const char *recipe;    // A hash of what the suite asked for: the sources' paths, settings, defines and kernels.
     const char *code_hash; // Equal only if the code behaves the same. Paths do not move it.
     const char *cubin;     // Blob.
     GPtrArray *ptx;        // Blobs, for a GPU that the cubin does not fit.
@@ -152,6 +153,7 @@ typedef struct {
     const char *variant;
     GArray *params;   // Param, in the suite's order.
     const char *arch; // The compile target, `native` resolved, in CMake's spelling.
+    int64_t place;    // In a shard, among the points of the whole run; else 0.
     Status status;
     const char *reason;
 
@@ -223,6 +225,13 @@ typedef struct {
     const char *blob;
 } DataFile;
 
+// Which part of a larger run this one is. A whole run's is all zeros.
+typedef struct {
+    int64_t index, count; // 1 to `count`.
+    const char *plan;     // A hash of the whole run's points.
+    const char *code;     // A hash of their code, if the whole run was compiled before it was split.
+} Shard;
+
 typedef struct {
     const char *name;       // The suite's.
     const char *suite_path; // As the user gave it.
@@ -234,7 +243,9 @@ typedef struct {
     const char *git_commit;
     bool git_dirty;
     const char *baseline; // What a gated run was held against.
-    const char *file;     // That it was loaded from; not stored.
+    bool unfinished;      // It was saved before its measuring had ended.
+    Shard shard;
+    const char *file; // That it was loaded from; not stored.
 
     GPtrArray *points;      // Point.
     GPtrArray *builds;      // Build.
@@ -263,6 +274,9 @@ Point *run_add_point(Run *run);
 Build *run_add_build(Run *run);
 Comparison *run_add_comparison(Run *run);
 
+// Removes and frees the points of a set, and their comparisons, which it adds to the set.
+void run_remove_points(Run *run, GHashTable *unwanted);
+
 // Keeps a reference to `bytes` and returns their hash.
 const char *run_add_blob(Run *run, GBytes *bytes);
 
@@ -278,7 +292,7 @@ Resources resources_most(Resources a, Resources b);
 // Whether the point fails a run whatever its rivals do.
 bool point_failed(const Point *point);
 
-// Whether a point failed, or every point of a bench is infeasible.
+// Whether a point failed, or every point of a bench is infeasible. A shard cannot tell the latter.
 bool run_failed(const Run *run);
 
 // Forgets what a GPU found, so that the point can be measured anew.

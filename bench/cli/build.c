@@ -2,8 +2,8 @@
 #include "bench/cli/git.h"
 #include "bench/cli/output.h"
 #include "bench/cli/prepare.h"
-#include "bench/cli/table.h"
 #include "bench/project/editor.h"
+#include "results/shard.h"
 
 static ExitCode execute(const Arguments *arguments, GError **error)
 {
@@ -11,11 +11,14 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     g_autoptr(Run) run = run_new();
     g_autoptr(Crew) crew = NULL;
     int64_t native_cc = 0;
-    if (!suite || !prepare_check_metrics(suite, error) ||
+    Shard shard = {0};
+    if (!suite || !shard_parse(arguments->shard, &shard, error) || !prepare_check_metrics(suite, error) ||
         !prepare_plan(suite, arguments, &crew, run, &native_cc, error))
         return EXIT_BAD_INPUT;
     if (crew)
         crew_dismiss(crew);
+    if (shard.count)
+        g_hash_table_unref(shard_keep(run, shard));
     if (arguments->dry_run) {
         prepare_print_points(run);
         return EXIT_PASSED;
@@ -32,12 +35,7 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     if (!output_save(&output, error) ||
         (arguments->write_commands && !editor_databases_write(suite, run, arguments->write_commands, error)))
         return EXIT_MACHINE;
-
-    table_print(run, arguments->verbose, stdout);
-    fflush(stdout);
-    if (!arguments->quiet)
-        fprintf(stderr, "results: %s\n", output.path);
-    return run_failed(run) ? EXIT_FAILED : EXIT_PASSED;
+    return output_show(&output, arguments, error);
 }
 
 const Command build_command = {
@@ -47,7 +45,8 @@ const Command build_command = {
     .most_files = 1,
     .options = (const OptionId[]){OPTION_OUTPUT, OPTION_FORCE, OPTION_ARCH, OPTION_BENCH, OPTION_VARIANT, OPTION_SET,
                                   OPTION_DEVICE, OPTION_JOBS, OPTION_DRY_RUN, OPTION_QUIET, OPTION_VERBOSE,
-                                  OPTION_COMPILE_COMMANDS, OPTION_CMAKE_TARGET, OPTION_WRITE_COMMANDS, OPTION_END},
+                                  OPTION_COMPILE_COMMANDS, OPTION_CMAKE_TARGET, OPTION_WRITE_COMMANDS, OPTION_SHARD,
+                                  OPTION_END},
     .execute = execute,
     .details =
         "With --arch it needs no GPU. 'cubench run' measures the file later, on a machine that needs no nvcc, and "

@@ -16,6 +16,7 @@ typedef enum {
     OPTION_METRICS,
     OPTION_DEVICE,
     OPTION_RESUME,
+    OPTION_SHARD,
     OPTION_JOBS,
     OPTION_NO_REPORT,
     OPTION_DRY_RUN,
@@ -53,6 +54,7 @@ typedef struct {
     GStrv passed_on; // What follows "--", for a command that `passes_on`.
     gboolean print, sass;
     Selection selection;
+    char *shard;
     Project project;
     char *write_commands;
     gboolean cmake;
@@ -66,7 +68,7 @@ typedef struct {
     const char *operands; // For the usage line: "[FILE.h5]".
     const char *summary;  // One line.
     guint least_files, most_files;
-    bool passes_on; // What follows "--" is for another program, and no operand.
+    bool passes_on;          // What follows "--" is for another program, and no operand.
     const OptionId *options; // Ends with OPTION_END.
     // Returns the exit code. If it sets `error`, main prints that and exits with the error's code.
     ExitCode (*execute)(const Arguments *arguments, GError **error);

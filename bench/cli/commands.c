@@ -8,6 +8,7 @@
     X(compare) \
     X(history) \
     X(export) \
+    X(merge) \
     X(report) \
     X(plot) \
     X(init) \

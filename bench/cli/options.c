@@ -19,6 +19,8 @@ const Option option_table[OPTION_COUNT] = {
                        "The GPUs to use, as CUDA counts them, or all (default: 0)"},
     [OPTION_RESUME] = {"resume", 0, TAKES_PATH, FIELD(resume), "FILE.h5",
                        "Measure what an interrupted run left, into its file"},
+    [OPTION_SHARD] = {"shard", 0, TAKES_TEXT, FIELD(shard), "I/N",
+                      "Only the Ith of N equal parts, which 'cubench merge' joins"},
     [OPTION_JOBS] = {"jobs", 'j', TAKES_COUNT, FIELD(jobs), "N", "Compilers at a time (default: one a processor)"},
     [OPTION_NO_REPORT] = {"no-report", 0, TAKES_NOTHING, FIELD(no_report), NULL, "Do not write the HTML report"},
     [OPTION_DRY_RUN] = {"dry-run", 0, TAKES_NOTHING, FIELD(dry_run), NULL, "List the points, and do nothing else"},

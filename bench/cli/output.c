@@ -1,6 +1,8 @@
 #include "bench/cli/output.h"
 
 #include "bench/cli/interrupt.h"
+#include "bench/cli/table.h"
+#include "bench/cli/verdict.h"
 #include "results/report/report.h"
 #include "results/store/place.h"
 #include "results/temporary.h"
@@ -33,7 +35,10 @@ bool output_claim(Output *output, const Arguments *arguments, const Run *run, co
     *output =
         (Output){{on_progress}, progress_init(arguments->quiet), .run = run, .claimed_us = g_get_monotonic_time()};
     const char *requested = arguments->resume ? arguments->resume : arguments->output;
-    if (place_is_same(requested, arguments->files[0]) || place_is_same(requested, arguments->against))
+    bool is_input = place_is_same(requested, arguments->against);
+    for (GStrv file = arguments->files; *file; file++)
+        is_input |= place_is_same(requested, *file);
+    if (is_input)
         return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name", requested);
     temporary_sweep();
     output->claim = store_claim(requested, suite_name, arguments->force || arguments->resume, error);
@@ -63,6 +68,23 @@ bool output_save(Output *output, GError **error)
     const gint64 end_us = g_get_monotonic_time();
     output->due_us = end_us + MAX(SAVE_INTERVAL_US, SAVE_SHARE * (end_us - start_us));
     return saved;
+}
+
+ExitCode output_show(const Output *output, const Arguments *arguments, GError **error)
+{
+    const Run *run = output->run;
+    ExitCode code = run_failed(run) ? EXIT_FAILED : EXIT_PASSED;
+    if (!arguments->format || g_str_equal(arguments->format, "table")) {
+        table_print(run, arguments->verbose, stdout);
+        if (run->baseline)
+            putchar('\n');
+    }
+    if (run->baseline)
+        code = verdict_report(run, arguments, error);
+    fflush(stdout);
+    if (!arguments->quiet)
+        fprintf(stderr, "results: %s\n", output->path);
+    return code;
 }
 
 void output_report(const Output *output, bool force)

@@ -13,7 +13,7 @@ typedef struct {
     const Run *run;
     gint64 claimed_us;
     gint64 due_us; // 0 until the run is fit to be saved.
-    bool warned; // That saving fails.
+    bool warned;   // That saving fails.
 } Output;
 
 // Claims the file's name, before any work. It is never a file that the command reads.
@@ -26,6 +26,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_release)
 void output_keep_saved(Output *output);
 
 bool output_save(Output *output, GError **error);
+
+// Prints the saved run's table, and its verdict if it has a baseline. Returns the exit code that they call for.
+ExitCode output_show(const Output *output, const Arguments *arguments, GError **error);
 
 // Writes the report beside the results. Without gnuplot it only says how to get one.
 void output_report(const Output *output, bool force);

@@ -3,6 +3,7 @@
 #include "bench/cli/git.h"
 #include "bench/cli/prepare.h"
 #include "results/occupancy.h"
+#include "results/shard.h"
 #include "results/store/store.h"
 
 #include <stdio.h>
@@ -87,8 +88,8 @@ bool baseline_load(const Arguments *arguments, Loaded *base, GError **error)
     return loaded_read(arguments->against, base, error) && plan_narrow(base->run, &arguments->selection, false, error);
 }
 
-bool baseline_build(const Arguments *arguments, const Run *run, int64_t cc, Monitor *monitor, Loaded *base,
-                    GError **error)
+bool baseline_build(const Arguments *arguments, const Run *run, GHashTable *shards, int64_t cc, Monitor *monitor,
+                    Loaded *base, GError **error)
 {
     g_autoptr(GitTree) tree = git_tree_new(run->suite_path, arguments->against + strlen(COMMIT_PREFIX), error);
     if (!tree)
@@ -99,9 +100,11 @@ bool baseline_build(const Arguments *arguments, const Run *run, int64_t cc, Moni
     base->run->git_commit = run_text(base->run, tree->commit);
     const Project project = {arguments->project.commands, arguments->project.target, tree->copy, tree->checkout};
     base->suite = suite_file_load_in(tree->suite_path, &project, error);
-    if (base->suite && plan_expand(base->suite, &values, arguments->arch, cc, base->run, error) &&
-        plan_narrow(base->run, &arguments->selection, false, error) &&
-        prepare_code(base->suite, arguments, cc, monitor, base->run, error))
+    const bool planned = base->suite && plan_expand(base->suite, &values, arguments->arch, cc, base->run, error) &&
+                         plan_narrow(base->run, &arguments->selection, false, error);
+    if (planned && shards)
+        shard_keep_baseline(base->run, run->shard, shards);
+    if (planned && prepare_code(base->suite, arguments, cc, monitor, base->run, error))
         return true;
     g_prefix_error(error, "in the baseline '%s':\n", arguments->against);
     return false;

@@ -28,6 +28,6 @@ bool replay_load(const char *path, const Arguments *arguments, Loaded *loaded, G
 bool baseline_is_commit(const char *against);
 bool baseline_load(const Arguments *arguments, Loaded *base, GError **error);
 
-// Builds the suite of `run` as it was at that commit, for the same target.
-bool baseline_build(const Arguments *arguments, const Run *run, int64_t cc, Monitor *monitor, Loaded *base,
-                    GError **error);
+// Builds the suite of `run` as it was at that commit, for the same target. `shards` is from shard_keep(), or NULL.
+bool baseline_build(const Arguments *arguments, const Run *run, GHashTable *shards, int64_t cc, Monitor *monitor,
+                    Loaded *base, GError **error);

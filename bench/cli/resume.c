@@ -71,5 +71,9 @@ bool resume_check(const Run *earlier, const char *path, const Run *now, const De
     if (now && (g_strcmp0(earlier->suite_text, now->suite_text) != 0 || !same_data(earlier, now)))
         return fail_with(error, EXIT_BAD_INPUT, "the suite or its data files have changed since '%s' began" START_ANEW,
                          path);
+    if (now && (earlier->shard.index != now->shard.index || earlier->shard.count != now->shard.count ||
+                g_strcmp0(earlier->shard.plan, now->shard.plan) != 0))
+        return fail_with(error, EXIT_BAD_INPUT, "'%s' began with another --shard, or with other points" START_ANEW,
+                         path);
     return !now || check_points(earlier, path, now, error);
 }

@@ -8,15 +8,16 @@
 #include "bench/cli/verdict.h"
 #include "bench/measure/measure.h"
 #include "cupti/sets.h"
-
-#include <math.h>
+#include "results/shard.h"
 
 // What one `run` holds from start to end.
 typedef struct {
     const Arguments *arguments;
     bool stored; // It replays a results file.
     Loaded side, base;
-    Loaded earlier; // What --resume names, until that becomes the side.
+    Shard shard;        // As --shard asks.
+    GHashTable *shards; // From shard_keep(), or NULL.
+    Loaded earlier;     // What --resume names, until that becomes the side.
     GStrv metrics, gated_metrics;
     Crew *crew;
     Output output;
@@ -29,6 +30,7 @@ static void session_release(Session *session)
     loaded_release(&session->side);
     loaded_release(&session->base);
     loaded_release(&session->earlier);
+    g_clear_pointer(&session->shards, g_hash_table_unref);
     g_strfreev(session->metrics);
     g_strfreev(session->gated_metrics);
 }
@@ -44,22 +46,9 @@ static Measurement measurement_of(Session *session)
                          .monitor = &session->output.monitor};
 }
 
-// A script that passes these believes that it is gating.
 static bool check_gate_options(const Arguments *arguments, GError **error)
 {
-    const GateOptions *gate = &arguments->gate;
-    if (arguments->against)
-        return verdict_options_check(arguments, error);
-    const char *option = !isnan(gate->threshold)  ? "--threshold"
-                         : gate->accepts          ? "--accept"
-                         : gate->metrics          ? "--gate-metric"
-                         : arguments->junit       ? "--junit"
-                         : arguments->measure_all ? "--measure-all"
-                                                  : NULL;
-    if (arguments->format)
-        return fail_with(error, EXIT_BAD_INPUT,
-                         "--format shapes a verdict and needs --against; 'cubench export' gives a run's points");
-    return !option || fail_with(error, EXIT_BAD_INPUT, "%s needs a baseline; name one with --against", option);
+    return verdict_check_wanted(arguments, arguments->against, error) && verdict_options_check(arguments, error);
 }
 
 static bool check_metrics(Session *session, GError **error)
@@ -79,7 +68,7 @@ static bool load(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
     const char *path = suite_operand(arguments);
-    if (!check_gate_options(arguments, error) ||
+    if (!check_gate_options(arguments, error) || !shard_parse(arguments->shard, &session->shard, error) ||
         (arguments->resume && !resume_load(arguments, &session->earlier, error)))
         return false;
     const bool resumes_alone = arguments->resume && !arguments->files[0];
@@ -100,6 +89,33 @@ static bool start_crew(Session *session, GError **error)
     const Measurement measurement = measurement_of(session);
     session->crew = prepare_crew(session->arguments, &measurement, error);
     return session->crew;
+}
+
+static bool same_shard(Shard a, Shard b)
+{
+    return a.index == b.index && a.count == b.count;
+}
+
+// A stored shard does not know the other shards' points, so it cannot tell which of a whole baseline's are missing.
+static bool take_shard(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    Run *run = session->side.run;
+    const bool whole = !run->shard.count;
+    if (arguments->shard && !same_shard(run->shard, session->shard) &&
+        (!whole || (arguments->resume && !arguments->files[0])))
+        return fail_with(error, EXIT_BAD_INPUT, "'%s' is not shard %s, and --shard splits only a suite or a whole file",
+                         run->file, arguments->shard);
+    if (arguments->shard && whole)
+        session->shards = shard_keep(run, session->shard);
+    const Shard base = session->base.run ? session->base.run->shard : (Shard){0};
+    if (arguments->against && (!whole || base.count) &&
+        !(same_shard(run->shard, base) && g_str_equal(run->shard.plan, base.plan)))
+        return fail_with(error, EXIT_BAD_INPUT,
+                         "a gate needs both sides whole; merge the shards, and split the gate with --shard");
+    if (session->shards && session->base.run)
+        shard_keep_baseline(session->base.run, run->shard, session->shards);
+    return true;
 }
 
 static bool resume(Session *session, const Device *device, GError **error)
@@ -131,7 +147,7 @@ static bool compile(Session *session, GError **error)
         return resume(session, &device, error);
     prepare_provenance(arguments, side.run);
     return !arguments->against || session->base.run ||
-           baseline_build(arguments, side.run, device.cc, monitor, &session->base, error);
+           baseline_build(arguments, side.run, session->shards, device.cc, monitor, &session->base, error);
 }
 
 // Whatever stops the measuring, what has been measured is saved and shown. That is then `*trouble`.
@@ -143,32 +159,16 @@ static bool measure(Session *session, GError **trouble, GError **error)
         run->baseline = run_text(run, arguments->against);
         gate_begin(run, session->base.run, &arguments->gate);
     }
+    run->unfinished = true;
     output_keep_saved(&session->output);
     const Measurement measurement = measurement_of(session);
     measure_run(&measurement, session->crew, trouble);
+    run->unfinished = *interrupt_flag();
     crew_dismiss(session->crew);
     progress_clear(&session->output.progress);
     if (arguments->against)
         gate_finish(run, session->base.run, &arguments->gate);
     return output_save(&session->output, error);
-}
-
-static ExitCode show(Session *session, GError **error)
-{
-    const Arguments *arguments = session->arguments;
-    const Run *run = session->side.run;
-    ExitCode code = run_failed(run) ? EXIT_FAILED : EXIT_PASSED;
-    if (!arguments->format || g_str_equal(arguments->format, "table")) {
-        table_print(run, arguments->verbose, stdout);
-        if (arguments->against)
-            putchar('\n');
-    }
-    if (arguments->against)
-        code = verdict_report(run, arguments, error);
-    fflush(stdout);
-    if (!arguments->quiet)
-        fprintf(stderr, "results: %s\n", session->output.path);
-    return code;
 }
 
 static ExitCode execute(const Arguments *arguments, GError **error)
@@ -177,7 +177,8 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     int64_t native_cc = 0;
     if (!load(&session, error) || (!arguments->dry_run && !start_crew(&session, error)) ||
         (!session.stored &&
-         !prepare_plan(session.side.suite, arguments, &session.crew, session.side.run, &native_cc, error)))
+         !prepare_plan(session.side.suite, arguments, &session.crew, session.side.run, &native_cc, error)) ||
+        !take_shard(&session, error))
         return EXIT_BAD_INPUT;
     if (arguments->dry_run) {
         prepare_print_points(session.side.run);
@@ -199,8 +200,8 @@ static ExitCode execute(const Arguments *arguments, GError **error)
         return EXIT_MACHINE;
     }
     interrupt_guard(session.output.claim);
-    const ExitCode code = show(&session, error);
-    if (!arguments->no_report)
+    const ExitCode code = output_show(&session.output, arguments, error);
+    if (!arguments->no_report && !session.side.run->shard.count)
         output_report(&session.output, arguments->force || arguments->resume);
     if (trouble && !*error)
         g_propagate_error(error, g_steal_pointer(&trouble));
@@ -223,7 +224,8 @@ const Command run_command = {
                                   OPTION_THRESHOLD,    OPTION_ACCEPT,
                                   OPTION_GATE_METRIC,  OPTION_FORMAT,
                                   OPTION_JUNIT,        OPTION_COMPILE_COMMANDS,
-                                  OPTION_CMAKE_TARGET, OPTION_END},
+                                  OPTION_CMAKE_TARGET, OPTION_SHARD,
+                                  OPTION_END},
     .execute = execute,
     .details =
         "The suite is suite.cfg unless another is named. Given a results file, it measures the code in that file "

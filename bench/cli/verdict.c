@@ -4,6 +4,7 @@
 #include "results/store/place.h"
 
 #include <errno.h>
+#include <math.h>
 #include <unistd.h>
 
 static void print_json(const Run *run, G_GNUC_UNUSED bool verbose, FILE *out)
@@ -49,6 +50,22 @@ bool verdict_options_check(const Arguments *arguments, GError **error)
 {
     return find_format(arguments->format, error) && gate_options_check(&arguments->gate, error) &&
            (!arguments->junit || check_junit(arguments, error));
+}
+
+// A script that passes these believes that it is gating.
+bool verdict_check_wanted(const Arguments *arguments, bool gated, GError **error)
+{
+    const GateOptions *gate = &arguments->gate;
+    const char *option = !isnan(gate->threshold)  ? "--threshold"
+                         : gate->accepts          ? "--accept"
+                         : gate->metrics          ? "--gate-metric"
+                         : arguments->junit       ? "--junit"
+                         : arguments->measure_all ? "--measure-all"
+                                                  : NULL;
+    if (!gated && arguments->format)
+        return fail_with(error, EXIT_BAD_INPUT,
+                         "--format shapes a verdict and needs --against; 'cubench export' gives a run's points");
+    return gated || !option || fail_with(error, EXIT_BAD_INPUT, "%s needs a baseline; name one with --against", option);
 }
 
 static bool write_junit(const Run *run, const char *path, GError **error)

@@ -73,6 +73,9 @@ Build *batch_add(Batch *batch, Recipe *recipe, Purpose purpose)
     }
     Task *task = g_new(Task, 1);
     *task = (Task){.order = order_new(recipe, purpose), .build = run_add_build(batch->run)};
+    g_autofree char *hash =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, batch->spelling->str, (gssize)batch->spelling->len);
+    task->build->recipe = run_text(batch->run, hash);
     g_ptr_array_add(batch->tasks, task);
     g_hash_table_insert(batch->by_recipe, g_strdup(batch->spelling->str), task->build);
     return task->build;

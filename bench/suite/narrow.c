@@ -76,20 +76,6 @@ static bool check_matched(const Filter *filter, GError **error)
     return true;
 }
 
-// Keeps the order of the rest. The array frees those that go.
-static void remove_all(GPtrArray *items, GHashTable *unwanted)
-{
-    guint kept = 0;
-    for (guint i = 0; i < items->len; i++) {
-        gpointer item = items->pdata[i];
-        if (!g_hash_table_contains(unwanted, item)) {
-            items->pdata[i] = items->pdata[kept];
-            items->pdata[kept++] = item;
-        }
-    }
-    g_ptr_array_set_size(items, (gint)kept);
-}
-
 bool plan_narrow(Run *run, const Selection *selection, bool strict, GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
@@ -117,13 +103,6 @@ bool plan_narrow(Run *run, const Selection *selection, bool strict, GError **err
             return false;
     if (strict && run->points->len > 0 && g_hash_table_size(unwanted) == run->points->len)
         return fail_with(error, EXIT_BAD_INPUT, "no point matches --bench, --variant and --set together");
-
-    for (guint i = 0; i < run->comparisons->len; i++) {
-        Comparison *comparison = g_ptr_array_index(run->comparisons, i);
-        if (g_hash_table_contains(unwanted, comparison->point))
-            g_hash_table_add(unwanted, comparison);
-    }
-    remove_all(run->comparisons, unwanted);
-    remove_all(run->points, unwanted);
+    run_remove_points(run, unwanted);
     return true;
 }

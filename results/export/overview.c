@@ -25,6 +25,9 @@ char *overview_heading(const Run *run)
     g_autoptr(GDateTime) started = run->started ? g_date_time_new_from_iso8601(run->started, NULL) : NULL;
     g_autofree char *date = started ? g_date_time_format(started, "%Y-%m-%d %H:%M:%S %Z") : NULL;
     add_item(heading, "", date);
+    if (run->shard.count)
+        g_string_append_printf(heading, ", shard %d/%d", (int)run->shard.index, (int)run->shard.count);
+    add_item(heading, "", run->unfinished ? "unfinished" : NULL);
     return g_string_free(heading, FALSE);
 }
 

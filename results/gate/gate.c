@@ -28,7 +28,7 @@ static Comparison *add_comparison(Run *run, Point *point, Point *base, Verdict v
 }
 
 // Identical pairs are timed only on request, so they have a half of the risk to themselves. That way they do not widen
-// the intervals of the few that changed.
+// the intervals of the few that changed. Shards split the risk evenly.
 static void share_risk(const Run *run)
 {
     guint counts[2] = {0};
@@ -40,7 +40,8 @@ static void share_risk(const Run *run)
     for (guint i = 0; i < run->comparisons->len; i++) {
         Comparison *comparison = g_ptr_array_index(run->comparisons, i);
         if (comparison->base)
-            comparison->risk = SUITE_RISK / 2 / counts[gate_identical(comparison->point, comparison->base)];
+            comparison->risk = SUITE_RISK / 2 / (double)MAX(run->shard.count, 1) /
+                               counts[gate_identical(comparison->point, comparison->base)];
     }
 }
 
@@ -111,7 +112,8 @@ static void settle_failures(const Gate *gate)
         Point *point = comparison->point;
         const Point *base = comparison->base;
         const bool infeasible = point && base && is_infeasible(gate, point);
-        const bool failed = point && (point_failed(point) || !g_hash_table_contains(feasible, point->bench));
+        const bool failed = point && (point_failed(point) ||
+                                      (!gate->run->shard.count && !g_hash_table_contains(feasible, point->bench)));
         if (infeasible && !failed && base->status == STATUS_INFEASIBLE) {
             point->comparison = NULL;
             continue;

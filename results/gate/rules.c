@@ -143,7 +143,7 @@ void rules_accept(Run *run, const GateOptions *options)
             if (accepts(&rule, comparison))
                 comparison->accepted = used = true;
         }
-        if (!used)
+        if (!used && !run->shard.count)
             run_note(run, "'--accept %s' accepted nothing", *text);
     }
 }

@@ -33,7 +33,9 @@ Tally tally_of(const Run *run)
         undecided = undecided || comparison_exit_code(comparison) == EXIT_UNDECIDED;
     }
     tally.ratio = tally.timed ? exp(logs / tally.timed) : NAN;
-    tally.code = failed ? EXIT_FAILED : undecided || !tally.compared ? EXIT_UNDECIDED : EXIT_PASSED;
+    tally.code = failed                                                ? EXIT_FAILED
+                 : undecided || (!tally.compared && !run->shard.count) ? EXIT_UNDECIDED
+                                                                       : EXIT_PASSED;
     return tally;
 }
 

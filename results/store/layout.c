@@ -32,6 +32,11 @@ static const Column run_columns[] = {
     {MAYBE("git_commit", Run, git_commit)},
     {FIELD("git_dirty", Run, git_dirty)},
     {MAYBE("baseline", Run, baseline)},
+    {MAYBE("unfinished", Run, unfinished)},
+    {MAYBE("shard", Run, shard.index)},
+    {MAYBE("shard_count", Run, shard.count)},
+    {MAYBE("shard_plan_hash", Run, shard.plan)},
+    {MAYBE("shard_code_hash", Run, shard.code)},
 };
 
 static const Column blob_columns[] = {
@@ -87,6 +92,7 @@ static const Column build_columns[] = {
     {MAYBE_TEXT("commands", Build, commands)},
     {MAYBE_TEXT("log", Build, log)},
     {MAYBE_TEXT("wrapper", Build, wrapper)},
+    {MAYBE("recipe_hash", Build, recipe)},
     {MAYBE("code_hash", Build, code_hash)},
     {BLOB("cubin", Build, cubin), .optional = true},
     {BLOB("host", Build, host), .optional = true},
@@ -135,6 +141,7 @@ static const Column point_columns[] = {
     {FIELD("family", Point, family)},
     {FIELD("variant", Point, variant)},
     {MAYBE("arch", Point, arch)},
+    {MAYBE("place", Point, place)},
     {WORD("status", Point, status, status_names)},
     {MAYBE_TEXT("reason", Point, reason)},
     {FIELD("time_ns", Point, time_ns.value)},

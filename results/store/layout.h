@@ -58,8 +58,8 @@ typedef struct {
     const char *name;
     CellKind kind;
     size_t offset; // Of the field in its item.
-    // A string that may be NULL, or a double that may be NAN. A file may lack such a column, so adding one leaves older
-    // files readable. Any other string reads as "" at least.
+    // A string that may be NULL, a double that may be NAN, or a number that may be 0. A file may lack such a column, so
+    // adding one leaves older files readable. Any other string reads as "" at least.
     bool optional;
     TableId target;
     const char *const *words;

@@ -1,6 +1,7 @@
 // Tables to the record. No cell is believed until it is checked.
 #include "results/store/store.h"
 
+#include "results/shard.h"
 #include "results/store/source.h"
 
 #include <math.h>
@@ -182,6 +183,15 @@ static bool read_table(Loader *loader, TableId id, GError **error)
     return true;
 }
 
+static bool check_shard(const Loader *loader, GError **error)
+{
+    const Shard *shard = &loader->run->shard;
+    const bool sound =
+        shard->count ? shard->index >= 1 && shard->index <= shard->count && shard->count <= MOST_SHARDS && shard->plan
+                     : !shard->index;
+    return sound || source_damaged(loader->source, error, "it is an impossible shard");
+}
+
 static bool check_points(const Loader *loader, GError **error)
 {
     const Run *run = loader->run;
@@ -223,5 +233,7 @@ Run *store_load(const char *path, GError **error)
     for (TableId id = 0; id < TABLE_COUNT; id++)
         if (!read_table(&loader, id, error))
             return NULL;
-    return check_points(&loader, error) && link_comparisons(&loader, error) ? g_steal_pointer(&loader.run) : NULL;
+    return check_shard(&loader, error) && check_points(&loader, error) && link_comparisons(&loader, error)
+               ? g_steal_pointer(&loader.run)
+               : NULL;
 }

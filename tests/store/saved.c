@@ -82,7 +82,8 @@ static void dump_samples(GString *dump, const GArray *samples)
 
 static void dump_build(GString *dump, const Run *run, const Build *build)
 {
-    TEXTS(build->reason, build->arch, build->compiler, build->commands, build->log, build->wrapper, build->code_hash);
+    TEXTS(build->reason, build->arch, build->compiler, build->commands, build->log, build->wrapper, build->recipe,
+          build->code_hash);
     INTEGERS(build->status, build->relocatable, build->ptx->len);
     dump_blob(dump, run, build->cubin);
     dump_blob(dump, run, build->host);
@@ -99,7 +100,7 @@ static void dump_point(GString *dump, const Run *run, const Point *point)
 {
     TEXTS(point->bench, point->family, point->variant, point->arch, point->reason, point->launch, point->data_key,
           point->disturbance);
-    INTEGERS(point->status, point->warm, point->device, point->checked, point->timed,
+    INTEGERS((uint64_t)point->place, point->status, point->warm, point->device, point->checked, point->timed,
              place_of(run->builds, point->build), place_of(run->builds, point->formulas),
              place_of(run->builds, point->reference), place_of(run->comparisons, point->comparison));
     NUMBERS(point->threads, point->dynamic_shared_bytes, point->bytes, point->flops, point->items, point->output_bytes,
@@ -135,8 +136,9 @@ char *dump_run(const Run *run)
 {
     GString *dump = g_string_new(NULL);
     TEXTS(run->name, run->suite_path, run->suite_text, run->version, run->started, run->command, run->git_commit,
-          run->baseline);
-    INTEGERS(run->seed, run->git_dirty, g_hash_table_size(run->blobs));
+          run->baseline, run->shard.plan, run->shard.code);
+    INTEGERS(run->seed, run->git_dirty, run->unfinished, (uint64_t)run->shard.index, (uint64_t)run->shard.count,
+             g_hash_table_size(run->blobs));
     dump_texts(dump, (const Text *)run->notes->pdata, run->notes->len);
     EACH(Device, run->devices, dump_device(dump, it))
     EACH(Round, run->rounds, NUMBERS(it->sm_clock_hz, it->overhead_ns), INTEGERS(it->throttle))
