@@ -1,5 +1,5 @@
 cubench_module(cli cubench_store cubench_export cubench_gate cubench_report cubench_suite
-               cubench_compile cubench_init cubench_project cubench_measure cubench_metric_sets)
+               cubench_compile cubench_init cubench_project cubench_measure cubench_tune cubench_metric_sets)
 
 add_executable(cubench main.c)
 target_link_libraries(cubench PRIVATE cubench_cli)

@@ -34,6 +34,9 @@ typedef enum {
     OPTION_Y,
     OPTION_SERIES,
     OPTION_CHART,
+    OPTION_BUDGET,
+    OPTION_SEED,
+    OPTION_OBJECTIVE,
     OPTION_KEEP,
     OPTION_COMPILE_COMMANDS,
     OPTION_CMAKE_TARGET,
@@ -59,7 +62,8 @@ typedef struct {
     char *write_commands;
     gboolean cmake;
     GateOptions gate;
-    int jobs;
+    char *budget, *objective;
+    int jobs, seed;
     gboolean force, no_report, dry_run, quiet, verbose, samples, measure_all;
 } Arguments;
 

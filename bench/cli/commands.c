@@ -11,6 +11,7 @@
     X(merge) \
     X(report) \
     X(plot) \
+    X(tune) \
     X(init) \
     X(debug) \
     X(doctor) \

@@ -42,6 +42,12 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_Y] = {"y", 0, TAKES_TEXT, FIELD(y), "NAME", "The figure along the vertical axis"},
     [OPTION_SERIES] = {"series", 0, TAKES_TEXT, FIELD(series), "NAME", "What tells the lines apart"},
     [OPTION_CHART] = {"chart", 0, TAKES_TEXT, FIELD(chart), "KIND", "One of the report's charts, such as cost or gate"},
+    [OPTION_BUDGET] = {"budget", 0, TAKES_TEXT, FIELD(budget), "LIMIT",
+                       "Search for this long in all, such as 30s or 5min; or try this many points of each problem "
+                       "(default: race every point)"},
+    [OPTION_SEED] = {"seed", 0, TAKES_COUNT, FIELD(seed), "N", "Seeds the choice of points (default: 1)"},
+    [OPTION_OBJECTIVE] = {"objective", 0, TAKES_TEXT, FIELD(objective), "FIGURE",
+                          "What to tune for: time, energy, METRIC:lower or METRIC:higher (default: time)"},
     [OPTION_KEEP] = {"keep", 0, TAKES_PATH, FIELD(keep), "FOLDER", "Keep the gnuplot scripts and their data in FOLDER"},
     [OPTION_COMPILE_COMMANDS] = {"compile-commands", 0, TAKES_PATH, FIELD(project.commands), "FILE",
                                  "Take each source's flags from this compilation database"},

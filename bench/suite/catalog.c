@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     const Family *family;
-    guint place;         // Among the family's problems.
-    const char *cramped; // Its name, once a point did not fit.
+    guint place; // Among the family's problems.
+    bool cramped;
 } Listing;
 
 struct Catalog {
@@ -154,34 +154,39 @@ static char *misfit(Catalog *catalog)
     return NULL;
 }
 
-static void note_misfit(Catalog *catalog, Listing *listing, const char *reason)
+// What `name_of` calls the selected combination.
+static const char *name_selected(const Catalog *catalog, char *(*name_of)(const Point *))
 {
-    Run *run = catalog->planner.run;
     g_autoptr(GArray) params = g_array_new(FALSE, FALSE, sizeof(Param));
     Point point = {.params = params};
     planner_name_point(&catalog->planner, &point);
-    g_autofree char *problem = problem_name(&point);
-    g_autofree char *name = point_name(&point);
-    listing->cramped = run_text(run, problem);
-    if (g_hash_table_add(catalog->noted, (char *)point.bench))
-        run_note(run, "points that this GPU cannot launch were left out uncompiled, such as %s: %s", name, reason);
+    g_autofree char *name = name_of(&point);
+    return run_text(catalog->planner.run, name);
 }
 
 bool catalog_admits(Catalog *catalog, guint problem, uint64_t number)
 {
     Listing *listing = listing_at(catalog, problem);
-    if (failing_where(catalog, combination_of(listing, number)) >= 0)
+    const Combination combination = combination_of(listing, number);
+    if (failing_where(catalog, combination) >= 0)
         return false;
     g_autofree char *reason = misfit(catalog);
-    if (reason &&
-        !(listing->cramped && g_hash_table_contains(catalog->noted, catalog->planner.env.scope->bench->section->name)))
-        note_misfit(catalog, listing, reason);
+    listing->cramped |= reason != NULL;
+    if (reason && g_hash_table_add(catalog->noted, (char *)combination.space->bench->section->name))
+        run_note(catalog->planner.run, "points that this GPU cannot launch were left out uncompiled, such as %s: %s",
+                 name_selected(catalog, point_name), reason);
     return !reason;
 }
 
-const char *catalog_cramped_problem(const Catalog *catalog, guint problem)
+bool catalog_is_cramped(const Catalog *catalog, guint problem)
 {
     return listing_at(catalog, problem)->cramped;
+}
+
+const char *catalog_problem_name(Catalog *catalog, guint problem)
+{
+    planner_select(&catalog->planner, combination_of(listing_at(catalog, problem), 0), NULL);
+    return name_selected(catalog, problem_name);
 }
 
 Point *catalog_add(Catalog *catalog, guint problem, uint64_t number, GError **error)

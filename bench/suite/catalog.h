@@ -23,8 +23,11 @@ const GArray *catalog_regions(const Catalog *catalog, guint problem);
 // first point of each bench that does not fit.
 bool catalog_admits(Catalog *catalog, guint problem, uint64_t number);
 
-// The name of a problem in which some point did not fit the GPU, else NULL. It belongs to the run.
-const char *catalog_cramped_problem(const Catalog *catalog, guint problem);
+// Whether some point of the problem was found not to fit the GPU.
+bool catalog_is_cramped(const Catalog *catalog, guint problem);
+
+// As problem_name() gives it. It belongs to the run.
+const char *catalog_problem_name(Catalog *catalog, guint problem);
 
 // Adds a point to the run; or fails with the suite's errors at that point.
 Point *catalog_add(Catalog *catalog, guint problem, uint64_t number, GError **error);

@@ -3,6 +3,8 @@
 
 #include "results/record.h"
 
+enum { MOST_POINTS = 100000 }; // In a run.
+
 typedef struct SuiteFile SuiteFile;
 
 // Reads the text alone and opens no other file, so that a stored suite can be replayed anywhere. `path` names it in

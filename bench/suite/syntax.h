@@ -5,7 +5,7 @@
 #include "bench/protocol/kinds.h"
 #include "bench/suite/recipe.h"
 
-enum { MOST_SUITE_BYTES = 1 << 20, MOST_POINTS = 100000, MOST_SPACE = 1000000000 };
+enum { MOST_SUITE_BYTES = 1 << 20, MOST_SPACE = 1000000000 };
 
 // The kinds of sections. Each inherits from those before it.
 typedef enum { LEVEL_SUITE, LEVEL_VARIANT, LEVEL_BENCH, LEVEL_CHILD, LEVEL_COUNT } Level;

@@ -91,7 +91,7 @@ void section_add_label_row(const Section *section, const Point *point, TextTable
     add_label_cells(section, point, table);
 }
 
-static char *format_percent(double fraction)
+char *format_percent(double fraction)
 {
     if (isnan(fraction))
         return g_strdup("-");

@@ -32,3 +32,6 @@ TextTable *section_steps_table(const Section *section, guint least_steps);
 
 // "8 MiB", "81%", "1.20 M"; "-" for NULL. The caller frees it.
 char *format_metric(const Metric *metric);
+
+// "0.3%", "81%"; "-" for NAN. The caller frees it.
+char *format_percent(double fraction);

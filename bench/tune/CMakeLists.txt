@@ -1,0 +1,1 @@
+cubench_module(tune cubench_compile cubench_measure cubench_export cubench_metric_sets)
