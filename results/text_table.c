@@ -25,7 +25,7 @@ struct TextTable {
 static bool shows_styles(FILE *out)
 {
     const char *no_color = g_getenv("NO_COLOR");
-    return !(no_color && *no_color) && g_log_writer_supports_color(fileno(out));
+    return !(no_color && *no_color) && fileno(out) >= 0 && g_log_writer_supports_color(fileno(out));
 }
 
 static void print_line(FILE *out, Style style, guint indent, const char *line)
