@@ -168,6 +168,13 @@ static bool settle_vote(Problem *problem, GError **error)
     return true;
 }
 
+bool check_apart(Problem *problem, GError **error)
+{
+    g_autoptr(GPtrArray) rivals = problem_in_play(problem);
+    assign_truths(problem, rivals);
+    return check_first_time(problem, rivals, "", "", error);
+}
+
 bool check_before(Problem *problem, GError **error)
 {
     g_autoptr(GPtrArray) all = problem_in_play(problem);

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { SCREENED_TOGETHER = 32 };
+
 static void call_changed(Run *run, Comparison *comparison, const char *why)
 {
     comparison->verdict = VERDICT_CHANGED;
@@ -135,9 +137,49 @@ static bool try_rivals(Problem *problem, bool *spoilt, GError **error)
     return true;
 }
 
+static bool screen_some(Station *station, Rival *const *rivals, guint count, GError **error)
+{
+    g_autoptr(GPtrArray) points = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(points, rivals[i]->point);
+    g_autoptr(Problem) few = problem_new(station, points, STATUS_BUILT);
+    EACH_RIVAL (rival, few->rivals)
+        rival->in_stream = rivals[rival->id]->in_stream;
+    for (bool forgiven = false; has_rivals_in_play(few);) {
+        g_autoptr(GError) trouble = NULL;
+        if (problem_open(few, &trouble) && check_apart(few, &trouble))
+            break;
+        if (trouble->domain != WORKER_FAULT) {
+            g_propagate_error(error, g_steal_pointer(&trouble));
+            return false;
+        }
+        blame(few, trouble, &forgiven);
+    }
+    EACH_RIVAL (rival, few->rivals)
+        rivals[rival->id]->in_stream = rival->in_stream;
+    station->advance(station, 0);
+    return true;
+}
+
+// A fault costs the opening and checking of all rivals again. So the faulty of a large problem are sought among a few
+// at a time.
+static bool screen(Problem *problem, GError **error)
+{
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    EACH_RIVAL (rival, problem->rivals)
+        if (!rival->is_base && problem_has_in_play(problem, rival))
+            g_ptr_array_add(rivals, rival);
+    for (guint i = 0; rivals->len > SCREENED_TOGETHER && i < rivals->len; i += SCREENED_TOGETHER)
+        if (!screen_some(problem->station, (Rival *const *)rivals->pdata + i, MIN(SCREENED_TOGETHER, rivals->len - i),
+                         error))
+            return false;
+    return true;
+}
+
 // Rivals are timed together, so when one spoils the rounds, the rest start again.
 static bool measure_rivals(Problem *problem, GError **error)
 {
+    guint faults = 0;
     for (bool forgiven = false; has_rivals_in_play(problem);) {
         g_autoptr(GError) trouble = NULL;
         bool spoilt = false;
@@ -156,6 +198,8 @@ static bool measure_rivals(Problem *problem, GError **error)
         }
         if (trouble)
             blame(problem, trouble, &forgiven);
+        if (trouble && ++faults == 2 && !screen(problem, error))
+            return false;
     }
     return true;
 }

@@ -12,7 +12,11 @@
 
 G_DEFINE_QUARK(cubench_worker_fault, worker_fault)
 
-enum { WATCH_INTERVAL_MS = 20 };
+enum {
+    WATCH_INTERVAL_MS = 20,
+    LONGEST_WATCH_US = 100000, // Any more between two looks is time that the job was suspended, and does not count.
+    LONGEST_PAUSE_S = 10,      // Within a message. Stray bytes on the channel can promise one that never ends.
+};
 
 // A launch's mark also covers its flush and its check.
 #define TIMEOUT_GRACE_S 0.05
@@ -57,11 +61,14 @@ char *worker_path(GError **error)
     return NULL;
 }
 
-// The worker dies with cubench, and leaves the terminal's Ctrl-C to it.
+// The worker dies with cubench. It leaves to cubench the signals that a terminal or a scheduler sends to both, or the
+// point at hand would be blamed for its death.
 static void prepare_child(G_GNUC_UNUSED gpointer data)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
 }
 
 static bool spawn(Worker *worker, GError **error)
@@ -69,6 +76,8 @@ static bool spawn(Worker *worker, GError **error)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_with(error, EXIT_MACHINE, "cannot start the worker: %s", g_strerror(errno));
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(const struct timeval){.tv_sec = LONGEST_PAUSE_S},
+               sizeof(struct timeval));
     *worker->mark = mark_of(0, ACTIVITY_OWN, 0);
     // What kernels print is no result, so it goes to standard error.
     const int sources[] = {ends[1], worker->mark_fd, STDERR_FILENO};
@@ -209,16 +218,18 @@ static bool speaks_soon(const Worker *worker)
 static bool await(Worker *worker, const GArray *timeouts_s, GError **error)
 {
     uint64_t mark = *worker->mark;
-    gint64 since_us = g_get_monotonic_time();
+    gint64 looked_us = g_get_monotonic_time();
+    gint64 still_us = 0;
     while (!worker_stopped(worker, error)) {
         if (speaks_soon(worker))
             return true;
         const gint64 now_us = g_get_monotonic_time();
         const uint64_t seen = *worker->mark;
-        since_us = seen == mark ? since_us : now_us;
+        still_us = seen == mark ? still_us + MIN(now_us - looked_us, LONGEST_WATCH_US) : 0;
+        looked_us = now_us;
         mark = seen;
         const double limit_s = patience_s(mark, timeouts_s);
-        if ((double)(now_us - since_us) / 1e6 > limit_s + TIMEOUT_GRACE_S) {
+        if ((double)still_us / 1e6 > limit_s + TIMEOUT_GRACE_S) {
             worker->fault_mark = mark;
             end_process(worker);
             g_set_error(error, WORKER_FAULT, STATUS_TIMEOUT, "still running after %g s; 'timeout' sets the limit",

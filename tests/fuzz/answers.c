@@ -48,7 +48,7 @@ gboolean __wrap_g_spawn_async_with_pipes_and_fds(const char *folder, const char 
     if (*unsaid) {
         char *rest = NULL;
         const guint64 activity = g_ascii_strtoull(*unsaid++ + 1, &rest, 10);
-        const uint64_t mark = mark_of(1, (Activity)(activity % 4), (uint32_t)g_ascii_strtoull(rest, NULL, 10));
+        const uint64_t mark = mark_of(1, (Activity)(activity % 8), (uint32_t)g_ascii_strtoull(rest, NULL, 10));
         g_assert_cmpint(pwrite(sources[1], &mark, sizeof mark, 0), ==, sizeof mark);
     }
     *pid = G_MAXINT; // No process can have it.

@@ -5,6 +5,7 @@
 //                    "other", for another model.
 //   SCRIPT_UUID      Tells this machine's two GPUs from those of other tests.
 //   SCRIPT_LOG       A file that gains a line for each start, and for each sample of a point.
+//   SCRIPT_LOG_OPENS If set, the log also has the number of points of each `open`.
 //   SCRIPT_DELAY_MS  How long each `time` takes.
 #pragma once
 

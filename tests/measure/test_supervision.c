@@ -17,6 +17,20 @@ START_TEST(each_mishap_costs_only_its_own_point)
 }
 END_TEST
 
+START_TEST(the_faults_of_a_large_problem_do_not_each_open_all_of_it)
+{
+    write_scene("tune time = 1000 .. 1499\nlet answer = 0\nlet mishap = time % 10 == 5 ? 1 : 0");
+    g_setenv("SCRIPT_LOG_OPENS", "1", TRUE);
+    g_autoptr(Run) run = PLAY(1, "suite.cfg", "--metrics", "none");
+    ASSERT_FATES(run, {"* time=*5", STATUS_CRASHED, "a scripted fault"});
+    json_auto_t *log = read_log();
+    json_int_t opened = 0;
+    for (size_t i = 0; i < json_array_size(log); i++)
+        opened += json_integer_value(json_object_get(json_array_get(log, i), "opened"));
+    ck_assert(opened > 500 && opened < 5000);
+}
+END_TEST
+
 START_TEST(damage_that_no_point_repeats_passes_none)
 {
     write_scene(PLAIN "tune mishap = 0, 11");
@@ -101,6 +115,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, use_scripted_worker, NULL);
     tcase_add_test(tests, each_mishap_costs_only_its_own_point);
+    tcase_add_test(tests, the_faults_of_a_large_problem_do_not_each_open_all_of_it);
     tcase_add_test(tests, damage_that_no_point_repeats_passes_none);
     tcase_add_test(tests, a_fault_in_the_truth_is_named_as_such);
     tcase_add_test(tests, infeasible_points_fail_a_run_only_if_their_bench_has_no_other);

@@ -82,6 +82,9 @@ static json_t *open_problem(Script *script, const json_t *request)
     script->points = json_incref(json_object_get(request, "points"));
     g_array_set_size(script->classes, 0);
     script->damaged = script->timed = false;
+    json_auto_t *size = json_pack("{si}", "opened", (int)json_array_size(script->points));
+    if (g_getenv("SCRIPT_LOG_OPENS"))
+        log_line(size);
     json_t *answers = json_array();
     for (size_t i = 0; i < json_array_size(script->points); i++) {
         json_auto_t *id = json_integer((json_int_t)i);
