@@ -83,7 +83,7 @@ START_TEST(problems_of_one_point_share_a_table_and_have_no_best)
     g_autoptr(Run) run = sample_run();
     Point *small = timed(run, "default", "n=65536", NULL, 1000);
     small->bytes = 4e6;
-    small->output_bytes = 1000;
+    small->output_bytes = 1e6;
     small->disturbance = run_text(run, "throttled");
     small->checked = CHECKED_NONE;
     Point *large = timed(run, "default", "n=1048576", NULL, 9000);
