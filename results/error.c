@@ -13,12 +13,12 @@ bool fail_with(GError **error, ExitCode code, const char *format, ...)
     return false;
 }
 
-enum { LONGEST_WORD = 127 };
+enum { LONGEST_WORD = 127, MOST_LETTER_PAIRS = 1 << 20 };
 
 // Insertions, deletions, replacements and swaps of neighbours, whatever the letter case.
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][LONGEST_WORD + 1] = {0};
+    size_t rows[3][LONGEST_WORD + 1];
     for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
@@ -40,8 +40,9 @@ const char *nearest_word(const char *word, const char *const *candidates)
     const size_t length = strlen(word);
     const char *nearest = NULL;
     size_t least = MAX(1, (length + 1) / 3) + 1;
-    for (; *candidates && length <= LONGEST_WORD; candidates++) {
+    for (size_t pairs = 0; *candidates && length <= LONGEST_WORD && pairs < MOST_LETTER_PAIRS; candidates++) {
         const size_t other = strlen(*candidates);
+        pairs += length * other;
         const size_t distance = other <= LONGEST_WORD ? edit_distance(word, length, *candidates, other) : least;
         if (distance < least) {
             least = distance;

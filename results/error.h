@@ -18,5 +18,6 @@ GQuark cubench_error_quark(void);
 // Sets `error` and returns false.
 bool fail_with(GError **error, ExitCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-// The candidate that `word` is most likely a misspelling of, or NULL. `candidates` ends with NULL.
+// The candidate that `word` is most likely a misspelling of, or NULL. `candidates` ends with NULL. Of many
+// thousands, only the first are tried.
 const char *nearest_word(const char *word, const char *const *candidates);

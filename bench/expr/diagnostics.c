@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ERRORS = 50, EXCERPT_REACH = 120 };
+enum { MOST_ERRORS = 50, EXCERPT_REACH = 120, MOST_GUESS_WORK = 1 << 24 };
 
 typedef struct {
     const char *at;
@@ -14,6 +14,7 @@ typedef struct {
 struct Diagnostics {
     const Document *document;
     GArray *complaints;
+    size_t guess_work;
 };
 
 Document *document_new(Pool *pool, const char *path, const char *text, size_t length)
@@ -76,7 +77,7 @@ guint document_column(const Document *document, const char *at)
 Diagnostics *diagnostics_new(const Document *document)
 {
     Diagnostics *diagnostics = g_new(Diagnostics, 1);
-    *diagnostics = (Diagnostics){document, g_array_new(FALSE, FALSE, sizeof(Complaint))};
+    *diagnostics = (Diagnostics){.document = document, .complaints = g_array_new(FALSE, FALSE, sizeof(Complaint))};
     return diagnostics;
 }
 
@@ -101,6 +102,12 @@ bool diagnostics_wants(const Diagnostics *diagnostics, const char *at)
         if (g_array_index(diagnostics->complaints, Complaint, i).at == at)
             return false;
     return true;
+}
+
+bool diagnostics_may_guess(Diagnostics *diagnostics, const char *word, guint candidates)
+{
+    return diagnostics &&
+           (diagnostics->guess_work += candidates * strlen(word) * (strlen(word) + 8)) <= MOST_GUESS_WORK;
 }
 
 bool complain(Diagnostics *diagnostics, const char *at, const char *format, ...)

@@ -32,6 +32,9 @@ bool complain(Diagnostics *diagnostics, const char *at, const char *format, ...)
 // Whether complain() would keep an error at this position.
 bool diagnostics_wants(const Diagnostics *diagnostics, const char *at);
 
+// Whether there is still time to look for a slip in a word that is no error yet. A huge suite would take seconds.
+bool diagnostics_may_guess(Diagnostics *diagnostics, const char *word, guint candidates);
+
 // Whether there are so many errors that looking for more is of no use.
 bool diagnostics_full(const Diagnostics *diagnostics);
 

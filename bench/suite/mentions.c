@@ -80,7 +80,8 @@ static void check_foreign(const Place *place, const Mention *mention)
 {
     g_autofree char *lower = g_ascii_strdown(mention->name, -1);
     if (mention->called || mention->qualifies || !g_str_equal(lower, mention->name) ||
-        !is_foreign(place->scope, mention))
+        !is_foreign(place->scope, mention) ||
+        !diagnostics_may_guess(place->reader->diagnostics, mention->name, place->scope->names->len))
         return;
     g_autofree char *hint = suggest_name(place, mention);
     if (*hint)

@@ -175,6 +175,21 @@ START_TEST(loading_checks_that_the_files_exist)
 END_TEST
 
 // The sanitizers watch this too.
+START_TEST(the_search_for_slips_gives_up_in_a_huge_suite)
+{
+    g_autoptr(GString) text = g_string_new(BENCH LAUNCH "out y = float[1]\nlet block = 1\n");
+    for (int i = 0; i < 5000; i++)
+        g_string_append_printf(text, "let v%d = 1\n", i);
+    g_string_append(text, "expect y = blok");
+    for (int i = 0; i < 5000; i++)
+        g_string_append_printf(text, " + from_source_%d", i);
+    g_string_append(text, " + bloc\n");
+    g_auto(Planned) planned = try_plan(text->str, NULL);
+    assert_contains(planned.error->message, "unknown name 'blok'");
+    ck_assert_ptr_null(strstr(planned.error->message, "unknown name 'bloc'"));
+}
+END_TEST
+
 START_TEST(a_damaged_suite_is_refused_or_planned_in_full)
 {
     static const char suite[] =
@@ -211,5 +226,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, all_errors_come_together_in_order_with_their_lines);
     tcase_add_test(tests, files_that_are_no_suites_are_named_for_what_they_are);
     tcase_add_test(tests, loading_checks_that_the_files_exist);
+    tcase_add_test(tests, the_search_for_slips_gives_up_in_a_huge_suite);
     tcase_add_test(tests, a_damaged_suite_is_refused_or_planned_in_full);
 }
