@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-// A prime past MOST_SPACE, so that its multiples visit each combination of any space once, in scattered order.
+// A prime past MOST_SPACE and MOST_POINTS, so that its multiples visit each combination of any space once, in scattered
+// order.
 #define STRIDE 2654435761U
 
 // The benches that meet in the same problems.
@@ -30,7 +31,7 @@ struct Catalog {
 static bool check_size(const Planner *planner, GError **error)
 {
     for (guint i = 0; i < planner->spaces->len; i++)
-        if (((const Space *)g_ptr_array_index(planner->spaces, i))->size > MOST_SPACE)
+        if (!space_is_searchable(g_ptr_array_index(planner->spaces, i)))
             return planner_refuse_size(planner, "the space is too large to search", error);
     return true;
 }
@@ -42,7 +43,7 @@ static bool list_problems(Catalog *catalog, GError **error)
     for (guint i = 0; i < planner->spaces->len; i++) {
         Space *space = g_ptr_array_index(planner->spaces, i);
         Family *family = g_hash_table_lookup(families, space->bench->family->name);
-        const guint count = family ? 0 : (guint)((uint64_t)space->size / space->per_problem);
+        const guint count = family ? 0 : (guint)space->problems;
         if (catalog->problems->len + count > MOST_POINTS)
             return planner_refuse_size(planner, "the axes make more than the limit of 100,000 problems", error);
         if (!family) {
@@ -176,6 +177,12 @@ bool catalog_admits(Catalog *catalog, guint problem, uint64_t number)
         run_note(catalog->planner.run, "points that this GPU cannot launch were left out uncompiled, such as %s: %s",
                  name_selected(catalog, point_name), reason);
     return !reason;
+}
+
+bool catalog_bars_region(Catalog *catalog, guint problem, uint64_t number)
+{
+    planner_select(&catalog->planner, combination_of(listing_at(catalog, problem), number), NULL);
+    return env_fails_whatever_its_tunes(&catalog->planner.env);
 }
 
 bool catalog_is_cramped(const Catalog *catalog, guint problem)

@@ -23,6 +23,9 @@ const GArray *catalog_regions(const Catalog *catalog, guint problem);
 // first point of each bench that does not fit.
 bool catalog_admits(Catalog *catalog, guint problem, uint64_t number);
 
+// Whether it is plain that `where` allows no point of the region that has this number.
+bool catalog_bars_region(Catalog *catalog, guint problem, uint64_t number);
+
 // Whether some point of the problem was found not to fit the GPU.
 bool catalog_is_cramped(const Catalog *catalog, guint problem);
 

@@ -213,14 +213,28 @@ Value env_whole(Env *env, const Term *term, const char *what, int64_t least)
     return refuse(env, term, value, what, wanted);
 }
 
+static bool is_known_false(const Env *env, const Term *term)
+{
+    const Value value = evaluate(env, term);
+    return value.state == VALUE_KNOWN && value_is_number(value) && value_real(value) == 0;
+}
+
 int env_failing_where(const Env *env)
 {
-    for (guint i = 0; i < env->scope->wheres->len; i++) {
-        const Value value = evaluate(env, term_at(line_at(env->scope->wheres, i)->terms, 0));
-        if (value.state == VALUE_KNOWN && value_is_number(value) && value_real(value) == 0)
+    for (guint i = 0; i < env->scope->wheres->len; i++)
+        if (is_known_false(env, term_at(line_at(env->scope->wheres, i)->terms, 0)))
             return (int)i;
-    }
     return -1;
+}
+
+bool env_fails_whatever_its_tunes(const Env *env)
+{
+    for (guint i = 0; i < env->scope->wheres->len; i++) {
+        const Term *term = term_at(line_at(env->scope->wheres, i)->terms, 0);
+        if (!(term_follows(env->scope, term) & (FOLLOWS_TUNE | FOLLOWS_CHILD)) && is_known_false(env, term))
+            return true;
+    }
+    return false;
 }
 
 static void check_compiled(Env *env, const Term *term)

@@ -51,6 +51,9 @@ Value env_whole(Env *env, const Term *term, const char *what, int64_t least);
 // The index of the first `where` that is known not to hold, or -1.
 int env_failing_where(const Env *env);
 
+// Whether there is one that no tune has a part in.
+bool env_fails_whatever_its_tunes(const Env *env);
+
 // Complains of the faults among the values that reach the compiler.
 void env_check_compiled(Env *env);
 

@@ -59,10 +59,10 @@ bool planner_refuse_size(const Planner *planner, const char *verdict, GError **e
     }
     g_autofree char *product = space_product(largest);
     char size[G_ASCII_DTOSTR_BUF_SIZE];
-    complain(planner->diagnostics, largest->bench->section->at,
-             "%s: bench '%s' has %s = %s; narrow it, or search it with 'cubench tune --budget'%s", verdict,
+    complain(planner->diagnostics, largest->bench->section->at, "%s: bench '%s' has %s = %s; narrow it%s", verdict,
              largest->bench->section->name, product, g_ascii_formatd(size, sizeof size, "%.15g", largest->size),
-             largest->size > MOST_SPACE ? ", whose limit is 1,000,000,000" : "");
+             space_is_searchable(largest) ? ", or search it with 'cubench tune --budget'"
+                                          : "; 'cubench tune' takes 1,000,000,000 for each of 100,000 problems");
     return diagnostics_pass(planner->diagnostics, error);
 }
 

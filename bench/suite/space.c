@@ -159,8 +159,14 @@ const Space *space_new(const Bench *bench, const Choice *choice, GError **error)
         g_array_append_val(space->parts, part);
         space->per_problem += (uint64_t)MIN(part.size, MOST_SPACE);
         space->size += problems * part.size;
+        space->problems = problems;
     }
     return space;
+}
+
+bool space_is_searchable(const Space *space)
+{
+    return space->problems <= MOST_POINTS && space->size <= space->problems * MOST_SPACE;
 }
 
 static const Part *find_part(const Space *space, uint64_t place)

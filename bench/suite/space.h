@@ -11,12 +11,16 @@ enum { MOST_TRIED = 2000000 };
 typedef struct {
     const Bench *bench;
     GArray *parts; // One for each of its variants that is selected.
-    double size;   // Before `where`. The functions that take an index need it to be at most MOST_SPACE.
+    double size;   // Before `where`. The functions that take an index need a space that is searchable.
+    double problems;
     uint64_t per_problem;
 } Space;
 
 // With the values of --set. It belongs to the choice's pool.
 const Space *space_new(const Bench *bench, const Choice *choice, GError **error);
+
+// Whether it is within the limits of `cubench tune`.
+bool space_is_searchable(const Space *space);
 
 // Enters the scope of one combination and gives its parameters their values.
 void space_select(const Space *space, uint64_t index, Env *env);

@@ -67,7 +67,11 @@ Search *search_new(const GArray *regions, Sieve *sieve, uint32_t seed, bool guid
                        .asked = g_hash_table_new(NULL, NULL),
                        .sifted = g_hash_table_new(NULL, NULL),
                        .candidates = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-    search->undrawn = size_of(search);
+    for (guint i = 0; i < regions->len; i++) {
+        const uint64_t start = lattice_start(search->lattice, i), size = lattice_start(search->lattice, i + 1) - start;
+        search->drawn[i] = sieve->bars_region && sieve->bars_region(sieve, start) ? size : 0;
+        search->undrawn += size - search->drawn[i];
+    }
     search->model = guided ? model_new(lattice_dimensions(search->lattice)) : NULL;
     return search;
 }

@@ -8,6 +8,7 @@ typedef struct Sieve Sieve;
 
 struct Sieve {
     bool (*admits)(Sieve *sieve, uint64_t number);
+    bool (*bars_region)(Sieve *sieve, uint64_t number); // Whether none of its region is admitted; or NULL.
 };
 
 typedef struct Search Search;

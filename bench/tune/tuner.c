@@ -47,6 +47,12 @@ static bool admits(Sieve *sieve, uint64_t number)
     return catalog_admits(contest->catalog, contest->problem, number);
 }
 
+static bool bars_region(Sieve *sieve, uint64_t number)
+{
+    const Contest *contest = (const Contest *)sieve;
+    return catalog_bars_region(contest->catalog, contest->problem, number);
+}
+
 static double spent_s(const Tuner *tuner)
 {
     return (double)(g_get_monotonic_time() - tuner->start_us) / G_USEC_PER_SEC;
@@ -292,7 +298,7 @@ GArray *tuner_run(const Tuning *tuning, GError **error)
     tuner.arena.measurement.monitor = &tuner.monitor;
     g_autofree Contest *contests = tuner.contests = g_new(Contest, tuner.count);
     for (guint i = 0; i < tuner.count; i++) {
-        contests[i] = (Contest){{admits}, tuning->catalog, i, .lineup.points = g_ptr_array_new()};
+        contests[i] = (Contest){{admits, bars_region}, tuning->catalog, i, .lineup.points = g_ptr_array_new()};
         g_queue_push_tail(&tuner.waiting, &contests[i]);
     }
 

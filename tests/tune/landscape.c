@@ -13,7 +13,7 @@ static bool admits(Sieve *sieve, uint64_t number)
 Landscape *landscape_new(const char *sizes)
 {
     Landscape *landscape = g_new(Landscape, 1);
-    *landscape = (Landscape){.sieve = {admits},
+    *landscape = (Landscape){.sieve.admits = admits,
                              .regions = g_array_new(FALSE, FALSE, sizeof(Region)),
                              .knobs = g_array_new(FALSE, FALSE, sizeof(Knob)),
                              .names = g_strsplit(sizes, " ", -1),
@@ -62,7 +62,8 @@ guint landscape_climb(Landscape *landscape, uint32_t seed, guint jobs, double go
     guint tried = 0;
     for (bool reached = false; !reached && tried < most && !search_exhausted(search);) {
         const Room limits = budget_room(budget, tried, jobs);
-        const guint room = MIN(limits.builds, limits.points);
+        // One build of the first batch is the truth's.
+        const guint room = MIN(limits.builds - !tried, limits.points);
         g_autofree uint64_t *batch = g_new(uint64_t, room);
         guint count = 0;
         while (count < room && search_ask(search, &batch[count]))

@@ -225,7 +225,7 @@ static const struct {
     {SOUND SLOPE "where = x > 5\nwhere = x < 3", "--seed=2", "suite.cfg:8:9: error: this 'where' leaves"},
     {SOUND SLOPE "where = x > 5\nwhere = x < 3", "--budget=9", "suite.cfg:8:9: error: this 'where' leaves"},
     {BILLION "where = x > 1000", "--budget=9", "no points among 2,000,000 tried"},
-    {BILLION "tune w = 1, 2\ndefine W = w", "--budget=9", "limit is 1,000,000,000"},
+    {BILLION "tune w = 1, 2\ndefine W = w", "--budget=9", "takes 1,000,000,000 for each"},
     {SOUND "tune x = 0 .. 9\nlet time = 9000 / (x - x)", "--budget=9", "division by zero"},
     {SOUND SLOPE, "--budget=soon", "'--budget' takes a time"},
     {SOUND SLOPE, "--objective=l1_hit_rate", "say which way"},
