@@ -12,7 +12,9 @@ import counters
 import gate
 import kinds
 import offline
+import survival
 import sweep
+import tuning
 
 PARTS: dict[str, Callable[[], None]] = {
     "accuracy": accuracy.main,
@@ -22,9 +24,11 @@ PARTS: dict[str, Callable[[], None]] = {
     "edit": sweep.edit,
     "kinds": kinds.main,
     "offline": offline.main,
+    "tuning": tuning.main,
     "false-alarms": gate.false_alarms,
     "planted": gate.planted,
     "stored": gate.stored,
+    "survival": survival.main,
 }
 
 
