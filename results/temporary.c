@@ -76,7 +76,8 @@ Temporary *temporary_new(GError **error)
             return g_memdup2(&(Temporary){g_steal_pointer(&path), lock}, sizeof(Temporary));
         close(lock);
     }
-    fail_with(error, EXIT_MACHINE, "cannot make a temporary folder in '%s': %s; free some space, or set TMPDIR",
+    fail_with(error, EXIT_MACHINE,
+              "cannot make a temporary folder in '%s': %s; set TMPDIR to a writable folder that has room",
               temporary_root(), g_strerror(errno));
     return NULL;
 }

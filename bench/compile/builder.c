@@ -294,7 +294,8 @@ static bool attempt(const Site *site, Workspace *workspace, Built *built, GError
         g_propagate_error(error, g_steal_pointer(&shell.error));
         return false;
     }
-    if (shell.failed && !toolchain_check_log(order->toolchain, shell.log->str, error))
+    if (shell.failed &&
+        (!work_check_room(shell.log->str, error) || !toolchain_check_log(order->toolchain, shell.log->str, error)))
         return false;
     // No variant reaches a truth, so nothing else could give it the separable compilation that its sources need.
     if (shell.failed && order->purpose != PURPOSE_WORK && !site->separable &&

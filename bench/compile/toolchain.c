@@ -106,6 +106,7 @@ static bool find_host(Toolchain *toolchain, const char *chosen, GError **error)
 static char *words_of(const char *const *argv, bool *succeeded)
 {
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    environment = g_environ_setenv(environment, "TMPDIR", temporary_root(), TRUE);
     g_autofree char *out = NULL, *err = NULL;
     int status = 0;
     const bool ran =
@@ -158,6 +159,13 @@ static void identify(Toolchain *toolchain, const char *plan, Ingredients *inputs
     toolchain->identity = g_string_free(identity, FALSE);
 }
 
+// Even a dry run writes files, and fails as if the host compiler had.
+static bool check_temporary_root(const char *log, GError **error)
+{
+    g_autoptr(Temporary) folder = temporary_new(error);
+    return folder && work_check_room(log, error);
+}
+
 static bool ask(Toolchain *toolchain, Ingredients *inputs, GError **error)
 {
     g_autofree char *banner = WORDS_OF(NULL, toolchain->nvcc, "--version");
@@ -173,6 +181,8 @@ static bool ask(Toolchain *toolchain, Ingredients *inputs, GError **error)
     g_autofree char *plan =
         WORDS_OF(&planned, toolchain->nvcc, "-ccbin", toolchain->host, "-dryrun", "-E", "-x", "cu", "/dev/null");
     g_autofree char *top = first_match(plan, "^#\\$ TOP=(.*)$");
+    if (!planned && !check_temporary_root(plan, error))
+        return false;
     if (!planned)
         return fail_with(error, EXIT_MACHINE,
                          "nvcc cannot use the host compiler '%s'; install g++, and " HOST_REMEDY ":\n%s",

@@ -10,8 +10,12 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+// About what preprocessing CUDA's headers takes. Not every step of nvcc says why it could not write.
+enum { LEAST_ROOM_BYTES = 4 << 20 };
 
 struct Workspace {
     Temporary *folder;
@@ -35,6 +39,15 @@ bool work_file_write(const char *path, const char *text, GError **error)
     unlink(path);
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause) ||
            fail_to_write(temporary_root(), cause->message, error);
+}
+
+bool work_check_room(const char *log, GError **error)
+{
+    struct statvfs space;
+    const bool full = (statvfs(temporary_root(), &space) == 0 && space.f_blocks &&
+                       space.f_bavail * space.f_frsize < LEAST_ROOM_BYTES) ||
+                      strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded");
+    return !full || fail_to_write(temporary_root(), "there is no room", error);
 }
 
 gint compare_paths(gconstpointer a, gconstpointer b)

@@ -23,6 +23,9 @@ bool workspace_run(Workspace *workspace, const char *folder, char **argv, GStrin
 // Fails with EXIT_MACHINE.
 bool work_file_write(const char *path, const char *text, GError **error);
 
+// For a compiler that has failed and printed `log`: fails with EXIT_MACHINE if a full disk may be why.
+bool work_check_room(const char *log, GError **error);
+
 // For sorting an array of strings.
 gint compare_paths(gconstpointer a, gconstpointer b);
 

@@ -111,6 +111,30 @@ START_TEST(missing_compilers_are_named_with_the_remedy)
 }
 END_TEST
 
+START_TEST(a_full_disk_is_not_blamed_on_the_code)
+{
+    write_kernels();
+    g_autoptr(Toolchain) usual = toolchain_find(NULL, NULL, NULL, NULL);
+    g_autofree char *script = g_strdup_printf(
+        "#!/bin/sh\ncase \"$*\" in *unit0*) echo x | cat >/dev/full; exit;; esac\nexec '%s' \"$@\"\n", usual->nvcc);
+    g_autofree char *cramped = test_write("cramped-nvcc", script);
+    chmod(cramped, 0700);
+    g_setenv("CUDACXX", cramped, TRUE);
+    assert_machine_lacks("there is no room; free some space, or set TMPDIR");
+}
+END_TEST
+
+START_TEST(an_unusable_temporary_folder_is_not_blamed_on_the_compiler)
+{
+    g_free(test_write("suite.cfg", "[bench b]\nsource = <cstdio>\ncall = puts(\"\")\n"));
+    g_setenv("TMPDIR", "/no/such/folder", TRUE);
+    g_setenv("CUBENCH_CACHE", test_folder(), TRUE);
+    g_auto(Outcome) outcome = CUBENCH("build", "--arch", "90");
+    assert_exit(outcome, 3);
+    assert_contains(outcome.err, "cannot make a temporary folder in '/no/such/folder'");
+}
+END_TEST
+
 START_TEST(a_host_compiler_that_nvcc_rejects_is_explained)
 {
     g_autoptr(GError) error = NULL;
@@ -137,5 +161,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_define_that_cannot_win_is_an_error);
     tcase_add_test(tests, an_unknown_arch_lists_the_known_ones);
     tcase_add_test(tests, missing_compilers_are_named_with_the_remedy);
+    tcase_add_test(tests, a_full_disk_is_not_blamed_on_the_code);
+    tcase_add_test(tests, an_unusable_temporary_folder_is_not_blamed_on_the_compiler);
     tcase_add_test(tests, a_host_compiler_that_nvcc_rejects_is_explained);
 }
