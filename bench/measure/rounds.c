@@ -189,6 +189,8 @@ static bool take_graph(Sampling *sampling, const json_t *ids, const json_t *timi
         const guint round = rounds[id_index];
         g_array_index(sampling->run->rounds, Round, round) =
             (Round){member_real(timings, "sm_clock_hz"), NAN, throttle};
+        if (!json_is_integer(json_array_get(spans, id_index)))
+            return false;
         const double span_ns = json_number_value(json_array_get(spans, id_index));
         if (json_integer_value(id) == EMPTY_SAMPLE) {
             g_array_append_val(sampling->empties_ns, span_ns);
