@@ -95,6 +95,7 @@ static void add_gdb_options(GStrvBuilder *argv, const Build *build, G_GNUC_UNUSE
                                 "set cuda break_on_launch application", "-ex", "continue", NULL);
         return;
     }
+    g_strv_builder_add_many(argv, "-ex", "handle " REPLAY_SIGNAL_NAME " nostop noprint", NULL);
     // A breakpoint that stayed would stop every warp.
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < build->kernels->len; i++) {

@@ -10,6 +10,8 @@ enum {
     // A graph ends with the round that gives it the first of these, or in a round at the second.
     ENOUGH_GRAPH_SAMPLES = 24,
     MOST_GRAPH_SAMPLES = 96,
+    // The GPU idles while a request's first graph is built, so that one is short.
+    MOST_FIRST_SAMPLES = 12,
     // Each round has three empty samples until the problem has this many, and then one for so many others.
     ENOUGH_EMPTIES = 16,
     SAMPLES_AN_EMPTY = 32,
@@ -119,8 +121,10 @@ static void schedule_sample(Schedule *schedule, guint round, const Rival *rival)
 {
     json_t *graph = json_array_get(schedule->graphs, json_array_size(schedule->graphs) - 1);
     const bool round_begins = graph && g_array_index(schedule->rounds, guint, schedule->rounds->len - 1) != round;
-    if (!graph || schedule->graph_ns >= GRAPH_NS ||
-        json_array_size(graph) >= (round_begins ? ENOUGH_GRAPH_SAMPLES : MOST_GRAPH_SAMPLES)) {
+    const size_t most = json_array_size(schedule->graphs) == 1 ? MOST_FIRST_SAMPLES
+                        : round_begins                         ? ENOUGH_GRAPH_SAMPLES
+                                                               : MOST_GRAPH_SAMPLES;
+    if (!graph || schedule->graph_ns >= GRAPH_NS || json_array_size(graph) >= most) {
         graph = json_array();
         json_array_append_new(schedule->graphs, graph);
         schedule->graph_ns = 0;

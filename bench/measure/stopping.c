@@ -36,7 +36,7 @@ guint samples_wanted(const Stopping *stopping, Standing standing)
         return standing.count;
     // The interval narrows with the root of the count or faster, so this seldom overshoots.
     const guint wanted = (guint)(standing.count * fmin(excess, 2));
-    return affordable(stopping, standing, FEWEST_SAMPLES, MAX(standing.count + 2, wanted));
+    return affordable(stopping, standing, FEWEST_SAMPLES, MAX(standing.count + MAX(2, standing.count / 5), wanted));
 }
 
 guint pair_rounds_wanted(const Stopping *stopping, Standing standing, guint rounds)

@@ -70,7 +70,7 @@ static json_t *resources_of(const Program *program)
 
 static json_t *open_rival(Problem *problem, const json_t *description, GError **error)
 {
-    Rival rival = {.id = problem->rivals->len, .warm = member_flag(description, "warm")};
+    Rival rival = {.id = problem->rivals->len, .cache = member_flag(description, "warm") ? CACHE_WARM : CACHE_COLD};
     const json_t *work = json_object_get(description, "work");
     if (!work) {
         g_array_append_val(problem->rivals, rival);

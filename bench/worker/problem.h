@@ -3,10 +3,13 @@
 
 #include "bench/worker/program.h"
 
+// What L2 holds when a launch begins. A first check does not care.
+typedef enum { CACHE_COLD, CACHE_WARM, CACHE_ANY } Cache;
+
 typedef struct {
     uint32_t id;
     Program *program; // NULL if it cannot run.
-    bool warm;
+    Cache cache;
     size_t kernel_count; // How many it launches; for a call, 0 until it has been traced.
 } Rival;
 

@@ -34,7 +34,7 @@ static bool launch_batch(Replay *replay, GError **error)
         const size_t before = gpu->own_launches;
         if (!sample_prepare(gpu, rival, error) || !program_enqueue(rival->program, error))
             return false;
-        batch->kernels += gpu->own_launches - before + (rival->warm ? rival->kernel_count : 0);
+        batch->kernels += gpu->own_launches - before + (rival->cache == CACHE_WARM ? rival->kernel_count : 0);
         batch->starts[i] = batch->kernels;
         batch->kernels += rival->kernel_count;
     }
@@ -84,7 +84,7 @@ static size_t most_ranges(const Rival *rival)
     size_t ranges = 1 + rival->kernel_count;
     for (guint i = 0; i < rival->program->buffers->len; i++)
         ranges += buffer_needs_restoring(g_ptr_array_index(rival->program->buffers, i));
-    return rival->warm ? 2 * ranges : ranges;
+    return rival->cache == CACHE_WARM ? 2 * ranges : ranges;
 }
 
 static json_t *metrics_of(const GArray *metrics)

@@ -8,26 +8,24 @@ enum {
     HOLD_NS = 2000000,
     // In a stream, the host gets ahead of the GPU during the flush. A warm sample has this in its place.
     HEAD_START_NS = 40000,
-    MOST_SAMPLES = 1024, // In a graph.
 };
 
-// On the notepad.
+// One graph's, on the notepad.
 typedef struct {
     ClockReading clock;
-    uint64_t stamps[MOST_SAMPLES][2];
+    uint64_t stamps[][2];
 } Timings;
-G_STATIC_ASSERT(sizeof(Timings) <= GPU_NOTEPAD_BYTES);
 
 bool sample_prepare(Gpu *gpu, const Rival *rival, GError **error)
 {
-    if (rival->warm) {
+    if (rival->cache == CACHE_WARM) {
         program_restore(gpu, rival->program);
         gpu_flush(gpu, false, ACTIVITY_KERNEL, rival->id);
         if (!program_enqueue(rival->program, error))
             return false;
     }
     program_restore(gpu, rival->program);
-    gpu_flush(gpu, !rival->warm, ACTIVITY_KERNEL, rival->id);
+    gpu_flush(gpu, rival->cache == CACHE_COLD, ACTIVITY_KERNEL, rival->id);
     return true;
 }
 
@@ -71,6 +69,16 @@ cudaGraphExec_t work_capture(const Work *work, GError **error)
     if (graph)
         cudaGraphDestroy(graph);
     return ready;
+}
+
+// Takes the graph, which may be NULL after an error.
+static bool launch_once(Gpu *gpu, cudaGraphExec_t graph, GError **error)
+{
+    if (!graph)
+        return false;
+    const cudaError_t result = cudaGraphLaunch(graph, gpu->stream);
+    cudaGraphExecDestroy(graph);
+    return cuda_ok(result, error);
 }
 
 typedef struct {
@@ -125,7 +133,8 @@ bool sample_try_call(Gpu *gpu, const Rival *rival, bool *capturable, GError **er
 bool sample_for_check(Gpu *gpu, const Rival *rival, Timed path, bool inverted, uint64_t stamps[2], GError **error)
 {
     Rival checked = *rival;
-    checked.warm &= path != TIMED_NONE;
+    if (path == TIMED_NONE)
+        checked.cache = CACHE_ANY;
     const OneSample one = {{enqueue_one, gpu}, &checked, stamps};
     gpu_mark(gpu, ACTIVITY_KERNEL, rival->id);
     // Either way, work that does not follow the stream runs before the poisoning, and so fails the check.
@@ -141,9 +150,7 @@ bool sample_for_check(Gpu *gpu, const Rival *rival, Timed path, bool inverted, u
     if (rival->program->call)
         cudaDeviceSynchronize();
     program_poison(gpu, rival->program, inverted);
-    const cudaError_t result = cudaGraphLaunch(graph, gpu->stream);
-    cudaGraphExecDestroy(graph);
-    return cuda_ok(result, error);
+    return launch_once(gpu, graph, error);
 }
 
 typedef struct {
@@ -151,6 +158,7 @@ typedef struct {
     const Problem *problem;
     const json_t *samples;
     bool in_stream;
+    Timings *timings; // On the GPU.
 } Samples;
 
 static const Rival *rival_of(const Samples *samples, const json_t *index)
@@ -161,15 +169,13 @@ static const Rival *rival_of(const Samples *samples, const json_t *index)
 static bool enqueue_samples(const Work *work, GError **error)
 {
     const Samples *samples = (const Samples *)work;
-    Timings *timings = (Timings *)work->gpu->notepad;
-    if (json_array_size(samples->samples) > MOST_SAMPLES)
-        return fail_fault(error, "too many samples for one graph");
+    Timings *timings = samples->timings;
     gpu_clock(work->gpu, (ClockArguments){&timings->clock, CLOCK_READING_NS});
     EACH_ITEM (index, samples->samples) {
         const Rival *rival = rival_of(samples, index);
         if (rival && rival->program->call)
             gpu_mark(work->gpu, ACTIVITY_KERNEL, rival->id);
-        const double hold_ns = samples->in_stream && rival && rival->warm ? HEAD_START_NS : 0;
+        const double hold_ns = samples->in_stream && rival && rival->cache == CACHE_WARM ? HEAD_START_NS : 0;
         // The deeper a stream's queue, the more its samples jitter.
         if (!enqueue_sample(work->gpu, rival, timings->stamps[index_index], hold_ns, error) ||
             (samples->in_stream && !gpu_wait(work->gpu, error)))
@@ -178,16 +184,28 @@ static bool enqueue_samples(const Work *work, GError **error)
     return true;
 }
 
-static json_t *read_timings(Gpu *gpu, size_t count, GError **error)
+static size_t timings_bytes(const json_t *samples)
 {
-    const Timings *timings = (const Timings *)gpu->notepad_copy;
-    if (!gpu_read_notepad(gpu, offsetof(Timings, stamps) + count * sizeof timings->stamps[0], error))
-        return NULL;
-    json_t *spans = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(spans, json_integer((json_int_t)(timings->stamps[i][1] - timings->stamps[i][0])));
-    return json_pack("{so sf}", "spans_ns", spans, "sm_clock_hz",
-                     1e9 * (double)timings->clock.cycles / (double)timings->clock.time_ns);
+    return sizeof(Timings) + json_array_size(samples) * sizeof(uint64_t[2]);
+}
+
+// Waits for the graphs that have no answer yet, whose timings fill `bytes` of the notepad, and answers them.
+static bool read_timings(Gpu *gpu, const json_t *graphs, size_t bytes, json_t *answers, GError **error)
+{
+    if (!gpu_read_notepad(gpu, bytes, error))
+        return false;
+    for (size_t offset = 0; offset < bytes;) {
+        const json_t *samples = json_array_get(graphs, json_array_size(answers));
+        const Timings *timings = (const Timings *)(gpu->notepad_copy + offset);
+        json_t *spans = json_array();
+        for (size_t i = 0; i < json_array_size(samples); i++)
+            json_array_append_new(spans, json_integer((json_int_t)(timings->stamps[i][1] - timings->stamps[i][0])));
+        json_array_append_new(
+            answers, json_pack("{so so*}", "spans_ns", spans, "sm_clock_hz",
+                               json_real(1e9 * (double)timings->clock.cycles / (double)timings->clock.time_ns)));
+        offset += timings_bytes(samples);
+    }
+    return true;
 }
 
 static bool has_call(const Samples *samples)
@@ -198,27 +216,26 @@ static bool has_call(const Samples *samples)
     return false;
 }
 
+// Each graph is built while those before it run.
 json_t *sample_time(Problem *problem, const json_t *request, GError **error)
 {
     Gpu *gpu = problem->gpu;
     const json_t *graphs = json_object_get(request, "graphs");
     json_auto_t *answers = json_array();
-    cudaGraphExec_t next = NULL;
+    size_t bytes = 0;
     EACH_ITEM (list, graphs) {
-        Samples samples = {{enqueue_samples, gpu}, problem, list, member_flag(request, "in_stream")};
-        cudaGraphExec_t graph = g_steal_pointer(&next);
+        Samples samples = {{enqueue_samples, gpu}, problem, list, member_flag(request, "in_stream"), NULL};
+        // Capturing a call runs its host code, and the mark can name only one point.
+        if (bytes && (bytes + timings_bytes(list) > GPU_NOTEPAD_BYTES || has_call(&samples))) {
+            if (!read_timings(gpu, graphs, bytes, answers, error))
+                return NULL;
+            bytes = 0;
+        }
+        samples.timings = (Timings *)(gpu->notepad + bytes);
+        bytes += timings_bytes(list);
         if (samples.in_stream ? !enqueue_samples(&samples.work, error)
-                              : !graph && !(graph = work_capture(&samples.work, error)))
+                              : !launch_once(gpu, work_capture(&samples.work, error), error))
             return NULL;
-        if (graph && !cuda_ok(cudaGraphLaunch(graph, gpu->stream), error))
-            return NULL;
-        // The next graph is built while this one runs, unless that runs a call: the mark can name only one point.
-        samples.samples = json_array_get(graphs, list_index + 1);
-        if (graph && samples.samples && !has_call(&samples) && !(next = work_capture(&samples.work, error)))
-            return NULL;
-        if (json_array_append_new(answers, read_timings(gpu, json_array_size(list), error)) != 0)
-            return NULL;
-        g_clear_pointer(&graph, cudaGraphExecDestroy);
     }
-    return json_pack("{sO}", "graphs", answers);
+    return read_timings(gpu, graphs, bytes, answers, error) ? json_pack("{sO}", "graphs", answers) : NULL;
 }
