@@ -9,6 +9,7 @@ kerneltuner.py live KERNEL STRATEGY BACKEND SECONDS COUNT
 import json
 import math
 import random
+import re
 import sys
 import time
 import warnings
@@ -160,7 +161,13 @@ def compile_with_nvcc() -> None:
     import cupy
 
     module = cupy.RawModule
-    cupy.RawModule = lambda code, options, name_expressions: module(code=code, options=options, backend="nvcc")
+
+    def with_nvcc(code: str, options: tuple[str, ...], name_expressions: list[str]) -> Any:
+        # nvcc expands no macro in `#pragma unroll`.
+        constants = re.sub(r"#define (loop_unroll_factor\w*) (\d+)", r"constexpr int \1 = \2;", code)
+        return module(code=constants, options=options, backend="nvcc")
+
+    cupy.RawModule = with_nvcc
 
 
 def live(kernel: str, strategy: str, backend: str, seconds: str, count: str) -> list[dict[str, Any]]:

@@ -78,6 +78,14 @@ START_TEST(every_compile_setting_runs)
 }
 END_TEST
 
+START_TEST(symbols_are_filled_however_the_code_is_linked)
+{
+    g_autoptr(Run) run = run_suite("tests/gpu/suites/symbols.cfg", 0);
+    ck_assert_uint_eq(run->points->len, 6);
+    assert_fates(run, NULL, 0);
+}
+END_TEST
+
 START_TEST(separable_ptx_is_linked_by_the_driver)
 {
     g_autofree char *suite = source_path("tests/gpu/suites/linked.cfg");
@@ -98,5 +106,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, data_and_launches_of_every_shape_run);
     tcase_add_test(tests, calls_are_timed_only_if_the_stamps_enclose_them);
     tcase_add_test(tests, every_compile_setting_runs);
+    tcase_add_test(tests, symbols_are_filled_however_the_code_is_linked);
     tcase_add_test(tests, separable_ptx_is_linked_by_the_driver);
 }

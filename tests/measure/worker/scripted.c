@@ -98,6 +98,7 @@ static json_t *open_problem(Script *script, const json_t *request)
 static json_t *check_point(Script *script, const json_t *request, const json_t *point)
 {
     const Part part = launch(script, json_object_get(point, "id"));
+    json_object_set_new(json_array_get(script->points, (size_t)member_integer(point, "id")), "checked", json_true());
     const json_t *class = json_array_get(json_object_get(point, "classes"), 0);
     const bool stated = json_object_get(json_object_get(request, "truth"), "formulas");
     if (part.mishap == MISHAP_WRONG || (stated && part.answer) ||
@@ -125,6 +126,14 @@ static json_t *check_points(Script *script, const json_t *request)
     return json_pack("{so}", "points", answers);
 }
 
+// A first launch may load code, which must not happen among the stamps. So every test also shows that it does not.
+static void take_sample(const Script *script, const json_t *id)
+{
+    if (!member_flag(json_array_get(script->points, (size_t)json_integer_value(id)), "checked"))
+        fault();
+    log_line(id);
+}
+
 static json_t *time_graphs(Script *script, const json_t *request)
 {
     json_t *answers = json_array();
@@ -135,7 +144,7 @@ static json_t *time_graphs(Script *script, const json_t *request)
         EACH_ITEM (id, graph) {
             const Part part = json_integer_value(id) == EMPTY_SAMPLE ? (Part){0} : launch(script, id);
             if (json_integer_value(id) != EMPTY_SAMPLE)
-                log_line(id);
+                take_sample(script, id);
             const double spread = part.mishap == MISHAP_NOISE ? 0.1 : 0.0005;
             const double time_ns = (double)part.time_ns * g_rand_double_range(script->random, 1 - spread, 1 + spread);
             script->damaged |= part.mishap == MISHAP_DAMAGE || part.mishap == MISHAP_DAMAGE_ONCE;
