@@ -80,11 +80,8 @@ typedef struct {
     const char *example; // A command line, without the leading "cubench "; or NULL.
 } Command;
 
-// In the order of the help. Ends with NULL. A command NAME is `const Command NAME_command` in NAME.c.
+// In the order of the help. Ends with NULL. A command NAME is `const Command NAME_command` in commands/NAME.c.
 extern const Command *const commands[];
 
 // Fails with a suggestion if there is none of that name.
 const Command *command_find(const char *name, GError **error);
-
-// Loads the results file `path`, or the newest in runs/ if that is NULL, narrowed to the selection.
-Run *load_selected(const char *path, const Arguments *arguments, GError **error);

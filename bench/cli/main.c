@@ -1,5 +1,5 @@
 // cubench: finds the command, parses its arguments, and turns its outcome into the exit code.
-#include "bench/cli/help.h"
+#include "bench/cli/print/help.h"
 
 #include <errno.h>
 #include <poll.h>

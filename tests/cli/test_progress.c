@@ -1,4 +1,4 @@
-#include "bench/cli/progress.h"
+#include "bench/cli/print/progress.h"
 #include "tests/support/support.h"
 
 // What a stage of `total` steps prints when each takes `step_us`, if it stops after `done`. The caller frees it.

@@ -1,5 +1,5 @@
 // `show --sass` with the real disassembler.
-#include "bench/cli/tools.h"
+#include "bench/cli/steps/tools.h"
 #include "tests/support/support.h"
 
 static Outcome sass_of(const char *suite)

@@ -4,8 +4,8 @@
 // The input's first line is "gate", "race" or anything else. Each further line is the text of one message, but:
 //   !BYTES     goes on the channel with no header;
 //   =A P       ends this worker, which leaves the mark of activity A and point P. The next one goes on from there.
-#include "bench/cli/replay.h"
-#include "bench/cli/table.h"
+#include "bench/cli/print/table.h"
+#include "bench/cli/steps/replay.h"
 #include "bench/measure/measure.h"
 #include "results/export/export.h"
 #include "results/store/store.h"

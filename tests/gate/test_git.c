@@ -1,4 +1,4 @@
-#include "bench/cli/git.h"
+#include "bench/cli/steps/git.h"
 #include "results/error.h"
 #include "tests/support/support.h"
 

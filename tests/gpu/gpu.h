@@ -1,7 +1,7 @@
 // What the tests that need a GPU share.
 #pragma once
 
-#include "bench/cli/tools.h"
+#include "bench/cli/steps/tools.h"
 #include "tests/support/points.h"
 
 // Ends the program as skipped if this machine has no GPU.

@@ -1,4 +1,4 @@
-#include "bench/cli/table.h"
+#include "bench/cli/print/table.h"
 #include "results/store/store.h"
 #include "tests/results/printed.h"
 #include "tests/support/sample_run.h"

@@ -1,6 +1,6 @@
 // The manual, as a man page and as Markdown.
-#include "bench/cli/help.h"
 #include "bench/cli/manual/manual.h"
+#include "bench/cli/print/help.h"
 
 #include <string.h>
 
