@@ -1,5 +1,7 @@
 #include "cupti/chip.h"
 
+#include "results/order.h"
+
 #include <cuda_runtime_api.h>
 #include <cupti_profiler_target.h>
 #include <cupti_target.h>
@@ -50,14 +52,9 @@ static void add_names(GPtrArray *list, const char *prefix, const char *const *na
         g_ptr_array_add(list, g_strconcat(prefix, names[i], NULL));
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return g_strcmp0(*(const char *const *)a, *(const char *const *)b);
-}
-
 static GStrv end_sorted(GPtrArray *list)
 {
-    g_ptr_array_sort(list, compare_names);
+    g_ptr_array_sort(list, compare_texts);
     g_ptr_array_add(list, NULL);
     return (GStrv)g_ptr_array_free(list, FALSE);
 }

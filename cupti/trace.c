@@ -1,6 +1,7 @@
 #include "cupti/trace.h"
 
 #include "cupti/status.h"
+#include "results/order.h"
 
 #include <cupti_activity.h>
 #include <math.h>
@@ -57,7 +58,7 @@ static int compare_launches(gconstpointer first, gconstpointer second)
     const KernelRecord *a = first, *b = second;
     if (a->correlationId != b->correlationId)
         return a->correlationId < b->correlationId ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
+    return ORDER_OF(a->start, b->start);
 }
 
 static TracedKernel kernel_of(const KernelRecord *record)

@@ -72,3 +72,14 @@ char *escape_csv(const char *text)
     }
     return g_string_free(field, FALSE);
 }
+
+char *escape_command(const char *const *argv)
+{
+    GString *line = g_string_new(NULL);
+    for (; *argv; argv++) {
+        const bool plain = **argv && !(*argv)[strspn(*argv, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_")];
+        g_autofree char *word = plain ? g_strdup(*argv) : g_shell_quote(*argv);
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
+    }
+    return g_string_free(line, FALSE);
+}

@@ -60,3 +60,8 @@ char *format_number(double value)
     return value == round(value) || fabs(value) >= 1000 ? g_strdup_printf("%.0f", value)
                                                         : g_strdup_printf("%.4g", value);
 }
+
+const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}

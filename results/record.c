@@ -214,6 +214,11 @@ const char *run_add_blob(Run *run, GBytes *bytes)
     return hash;
 }
 
+void hash_text(GChecksum *hash, const char *text)
+{
+    g_checksum_update(hash, (const guchar *)(text ? text : ""), (gssize)(text ? strlen(text) : 0) + 1);
+}
+
 GBytes *run_blob(const Run *run, const char *hash)
 {
     return hash ? g_hash_table_lookup(run->blobs, hash) : NULL;
@@ -248,19 +253,26 @@ bool point_failed(const Point *point)
     return point->status >= STATUS_BUILD_FAILED;
 }
 
-bool run_failed(const Run *run)
+GHashTable *run_feasible_benches(const Run *run)
 {
-    g_autoptr(GHashTable) benches = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) feasible = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *benches = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->points->len; i++) {
         const Point *point = g_ptr_array_index(run->points, i);
-        if (point_failed(point))
-            return true;
-        g_hash_table_add(benches, (char *)point->bench);
         if (point->status != STATUS_INFEASIBLE)
-            g_hash_table_add(feasible, (char *)point->bench);
+            g_hash_table_add(benches, (char *)point->bench);
     }
-    return !run->shard.count && g_hash_table_size(feasible) < g_hash_table_size(benches);
+    return benches;
+}
+
+bool run_failed(const Run *run)
+{
+    g_autoptr(GHashTable) feasible = run_feasible_benches(run);
+    for (guint i = 0; i < run->points->len; i++) {
+        const Point *point = g_ptr_array_index(run->points, i);
+        if (point_failed(point) || (!run->shard.count && !g_hash_table_contains(feasible, point->bench)))
+            return true;
+    }
+    return false;
 }
 
 const Param *point_param(const Point *point, const char *name)

@@ -280,6 +280,9 @@ void run_remove_points(Run *run, GHashTable *unwanted);
 // Keeps a reference to `bytes` and returns their hash.
 const char *run_add_blob(Run *run, GBytes *bytes);
 
+// Adds a string to a hash with its NUL, which keeps it apart from the next. NULL counts as empty.
+void hash_text(GChecksum *hash, const char *text);
+
 // NULL if the run has no such blob.
 GBytes *run_blob(const Run *run, const char *hash);
 
@@ -291,6 +294,9 @@ Resources resources_most(Resources a, Resources b);
 
 // Whether the point fails a run whatever its rivals do.
 bool point_failed(const Point *point);
+
+// The set of the benches that have a point which is not infeasible. The caller releases it.
+GHashTable *run_feasible_benches(const Run *run);
 
 // Whether a point failed, or every point of a bench is infeasible. A shard cannot tell the latter.
 bool run_failed(const Run *run);

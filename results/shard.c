@@ -1,6 +1,7 @@
 #include "results/shard.h"
 
 #include "results/error.h"
+#include "results/order.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,20 +18,14 @@ bool shard_parse(const char *text, Shard *shard, GError **error)
                      "--shard takes I/N, with I from 1 to N and N up to 100,000, as in '2/8', not '%s'", text);
 }
 
-// The record's strings hold no NUL, so that can end each.
-static void add_text(GChecksum *hash, const char *text)
-{
-    g_checksum_update(hash, (const guchar *)(text ? text : ""), (gssize)(text ? strlen(text) : 0) + 1);
-}
-
 char *shard_plan_hash(const Run *run)
 {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < run->points->len; i++) {
         const Point *point = g_ptr_array_index(run->points, i);
         g_autofree char *name = point_name(point);
-        add_text(hash, name);
-        add_text(hash, point->arch);
+        hash_text(hash, name);
+        hash_text(hash, point->arch);
     }
     return g_strdup(g_checksum_get_string(hash));
 }
@@ -42,7 +37,7 @@ static const char *code_hash(Run *run)
         const Point *point = g_ptr_array_index(run->points, i);
         const Build *const builds[] = {point->build, point->formulas, point->reference};
         for (size_t k = 0; k < G_N_ELEMENTS(builds); k++)
-            add_text(hash, builds[k] ? builds[k]->code_hash : NULL);
+            hash_text(hash, builds[k] ? builds[k]->code_hash : NULL);
     }
     return run->builds->len ? run_text(run, g_checksum_get_string(hash)) : NULL;
 }
@@ -58,7 +53,7 @@ static gint larger_first(gconstpointer left, gconstpointer right)
     const GPtrArray *a = *(GPtrArray *const *)left, *b = *(GPtrArray *const *)right;
     if (a->len != b->len)
         return a->len < b->len ? 1 : -1;
-    return (output_bytes_of(a) < output_bytes_of(b)) - (output_bytes_of(a) > output_bytes_of(b));
+    return ORDER_OF(output_bytes_of(b), output_bytes_of(a));
 }
 
 typedef struct {

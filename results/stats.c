@@ -1,5 +1,7 @@
 #include "results/stats.h"
 
+#include "results/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -56,7 +58,7 @@ double student_quantile(double tail, double freedom)
 static int compare_doubles(const void *a, const void *b)
 {
     const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
+    return ORDER_OF(x, y);
 }
 
 double median_of(double *values, size_t count)

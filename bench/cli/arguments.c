@@ -1,5 +1,6 @@
 // From a command line to Arguments.
 #include "bench/cli/options.h"
+#include "results/escape.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,13 +21,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, given_release)
 
 static char *quoted_command_line(const char *const *argv)
 {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
-    GString *line = g_string_new("cubench");
-    for (const char *const *word = argv + 1; *word; word++) {
-        g_autofree char *quoted = g_shell_quote(*word);
-        g_string_append_printf(line, " %s", **word && !(*word)[strspn(*word, plain)] ? *word : quoted);
-    }
-    return g_string_free(line, FALSE);
+    g_autofree char *words = escape_command(argv + 1);
+    return g_strconcat("cubench ", words, NULL);
 }
 
 // GOption would read "--force=no" as "--force", and "-bench" and "-j4" as several letters. The first two are refused,

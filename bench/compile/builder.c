@@ -5,6 +5,7 @@
 #include "bench/compile/diagnosis.h"
 #include "bench/compile/harvest.h"
 #include "bench/compile/product.h"
+#include "results/escape.h"
 
 #include <string.h>
 
@@ -66,7 +67,7 @@ static void run_step(Shell *shell, BuildStep step, const char *const *inputs, co
     if (shell->failed)
         return;
     g_auto(GStrv) argv = command_line(shell->site, step, inputs, output);
-    g_autofree char *line = command_spell((const char *const *)argv);
+    g_autofree char *line = escape_command((const char *const *)argv);
     g_string_append_printf(shell->commands, "%s\n", line);
     const char *hazard = command_hazard((const char *const *)argv);
     if (hazard)
@@ -243,7 +244,7 @@ static void conclude(const Shell *shell, const Sources *sources, guint units, Ru
     g_autoptr(GString) log = g_string_new(shell->log->str);
     g_autofree char *own = g_strconcat(site->folder, "/", NULL);
     g_string_replace(log, own, "", 0);
-    g_autofree char *start = command_spell((const char *const[]){"cd", order->recipe->folder, NULL});
+    g_autofree char *start = escape_command((const char *const[]){"cd", order->recipe->folder, NULL});
     build->commands = run_printf(run, "%s\n%s", start, shell->commands->str);
     build->log = run_text(run, log->str);
     note_lost_macros(log->str, run);

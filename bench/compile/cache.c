@@ -1,5 +1,7 @@
 #include "bench/compile/cache.h"
 
+#include "results/order.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -131,7 +133,7 @@ typedef struct {
 static gint newest_first(gconstpointer a, gconstpointer b)
 {
     const gint64 first = ((const Stored *)a)->used_ns, second = ((const Stored *)b)->used_ns;
-    return (first < second) - (first > second);
+    return ORDER_OF(second, first);
 }
 
 static void trim_shelf(const Cache *cache, int shelf)

@@ -1,5 +1,7 @@
 #include "bench/compile/code_hash.h"
 
+#include "results/record.h"
+
 #include <string.h>
 
 #define WORD_CHARS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$%."
@@ -95,11 +97,6 @@ GHashTable *ptx_idle_kernels(const GPtrArray *modules, const GPtrArray *wanted)
                 g_hash_table_remove(idle, token);
     }
     return idle;
-}
-
-void hash_text(GChecksum *hash, const char *text)
-{
-    g_checksum_update(hash, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
 static void hash_number(GChecksum *hash, guint64 number)

@@ -12,5 +12,3 @@ void hash_ptx(GChecksum *hash, const GPtrArray *modules, GHashTable *idle);
 
 // A cubin, or a host object without the device code that it embeds.
 void hash_object(GChecksum *hash, const Object *object, GHashTable *idle);
-
-void hash_text(GChecksum *hash, const char *text);

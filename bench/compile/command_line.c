@@ -204,14 +204,3 @@ const char *command_hazard(const char *const *argv)
             return *argv;
     return NULL;
 }
-
-char *command_spell(const char *const *argv)
-{
-    GString *line = g_string_new(NULL);
-    for (; *argv; argv++) {
-        const bool plain = **argv && !(*argv)[strspn(*argv, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_./+-=,@:")];
-        g_autofree char *word = plain ? g_strdup(*argv) : g_shell_quote(*argv);
-        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
-    }
-    return g_string_free(line, FALSE);
-}

@@ -33,8 +33,5 @@ GStrv command_line(const Site *site, BuildStep step, const char *const *inputs, 
 // An argument that nvcc's shell would run a part of, or NULL.
 const char *command_hazard(const char *const *argv);
 
-// One line for a shell. The caller frees it.
-char *command_spell(const char *const *argv);
-
 // The flag that gives an arch's code. The caller frees it.
 char *arch_gencode(Arch arch);

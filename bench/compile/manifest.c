@@ -1,6 +1,7 @@
 #include "bench/compile/manifest.h"
 
 #include "bench/compile/workspace.h"
+#include "results/order.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -112,7 +113,7 @@ static const char **sorted(GHashTable *set)
 {
     guint length = 0;
     const char **paths = (const char **)g_hash_table_get_keys_as_array(set, &length);
-    qsort(paths, length, sizeof *paths, compare_paths);
+    qsort(paths, length, sizeof *paths, compare_texts);
     return paths;
 }
 

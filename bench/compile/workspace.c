@@ -1,6 +1,7 @@
 #include "bench/compile/workspace.h"
 
 #include "results/error.h"
+#include "results/order.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,11 +51,6 @@ bool work_check_room(const char *log, GError **error)
     return !full || fail_to_write(temporary_root(), "there is no room", error);
 }
 
-gint compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *folder_list(const char *folder, const char *suffix)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -62,7 +58,7 @@ GPtrArray *folder_list(const char *folder, const char *suffix)
     for (const char *name; dir && (name = g_dir_read_name(dir));)
         if (g_str_has_suffix(name, suffix))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, compare_texts);
     return paths;
 }
 

@@ -26,8 +26,5 @@ bool work_file_write(const char *path, const char *text, GError **error);
 // For a compiler that has failed and printed `log`: fails with EXIT_MACHINE if a full disk may be why.
 bool work_check_room(const char *log, GError **error);
 
-// For sorting an array of strings.
-gint compare_paths(gconstpointer a, gconstpointer b);
-
 // The paths in a folder that end in `suffix`, sorted, as a new array that owns them.
 GPtrArray *folder_list(const char *folder, const char *suffix);

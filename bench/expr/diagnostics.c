@@ -1,6 +1,7 @@
 #include "bench/expr/diagnostics.h"
 
 #include "results/error.h"
+#include "results/order.h"
 
 #include <string.h>
 
@@ -142,7 +143,7 @@ static gint compare_positions(gconstpointer a, gconstpointer b)
 {
     const char *left = ((const Complaint *)a)->at;
     const char *right = ((const Complaint *)b)->at;
-    return (left > right) - (left < right);
+    return ORDER_OF(left, right);
 }
 
 bool diagnostics_pass(Diagnostics *diagnostics, GError **error)

@@ -1,8 +1,8 @@
 // Errors that point into a text, gathered so that all are reported together.
 #pragma once
 
-#include "bench/expr/pool.h"
 #include "bench/expr/token.h"
+#include "results/pool.h"
 
 typedef struct {
     const char *path;

@@ -1,5 +1,6 @@
 // From text to steps, by precedence climbing. The recursion is as deep as the nesting, which is limited.
 #include "bench/expr/steps.h"
+#include "results/format.h"
 
 typedef struct {
     const char *text;
@@ -133,7 +134,7 @@ static bool parse_function(Parser *parser, const Operator *function)
     const guint wanted = op_operands(function->op);
     if (count != wanted)
         return complain(parser->reader->diagnostics, at, "'%s' takes %u argument%s, not %u", function->text, wanted,
-                        wanted == 1 ? "" : "s", count);
+                        plural(wanted), count);
     return emit_op(parser, function->op, at);
 }
 

@@ -1,6 +1,5 @@
 #include "bench/project/cmake_lines.h"
 
-#include "bench/compile/command_line.h"
 #include "bench/project/settings.h"
 #include "results/error.h"
 #include "results/escape.h"
@@ -107,7 +106,7 @@ static void append_properties(GString *out, const char *target, const Build *bui
 static void append_options(GString *out, const char *start, GPtrArray *options)
 {
     g_ptr_array_add(options, NULL);
-    g_autofree char *line = command_spell((const char *const *)options->pdata);
+    g_autofree char *line = escape_command((const char *const *)options->pdata);
     g_ptr_array_set_size(options, (gint)options->len - 1);
     append_text(g_string_append(out, start), line, true);
     g_string_append(out, ">\")\n");

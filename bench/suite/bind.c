@@ -1,5 +1,6 @@
 // From values to the bits of a kernel's parameters.
 #include "bench/suite/evaluation.h"
+#include "results/format.h"
 
 #include <string.h>
 
@@ -92,7 +93,7 @@ void bind_arguments(Env *env, const Line *line, const Kernel *kernel, const GArr
     const guint count = g_strv_length(codes);
     if (count != written->len) {
         env_fail(env, line->value.start, "the launch has %u argument%s, and the kernel takes %u: %s", written->len,
-                 written->len == 1 ? "" : "s", count, signature);
+                 plural(written->len), count, signature);
         return;
     }
     g_array_set_size(arguments, count);

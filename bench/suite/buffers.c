@@ -1,5 +1,6 @@
 // A point's buffers: sizes, fills, tolerances, and the keys by which equal ones are known.
 #include "bench/suite/evaluation.h"
+#include "results/order.h"
 
 #include <inttypes.h>
 #include <math.h>

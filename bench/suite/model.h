@@ -125,12 +125,6 @@ static inline const Mention *mention_at(const Term *term, guint index)
     return &g_array_index(term->mentions, Mention, index);
 }
 
-// For g_ptr_array_sort().
-static inline gint compare_texts(gconstpointer a, gconstpointer b)
-{
-    return g_strcmp0(*(const char *const *)a, *(const char *const *)b);
-}
-
 // <cub/cub.cuh>, as against a path.
 static inline bool source_is_library(const char *source)
 {

@@ -1,8 +1,8 @@
 // What an nvcc command line says about the code, apart from its inputs and outputs.
 #pragma once
 
-#include "bench/expr/pool.h"
 #include "bench/suite/recipe.h"
+#include "results/pool.h"
 
 typedef enum { NVCC_OPTION, NVCC_MACRO, NVCC_FOLDER, NVCC_FILE } NvccFlagKind;
 

@@ -1,6 +1,7 @@
 #include "bench/suite/selection.h"
 
 #include "results/error.h"
+#include "results/order.h"
 
 #include <math.h>
 #include <string.h>

@@ -245,12 +245,7 @@ SuiteFile *suite_file_parse(const char *path, const char *text, size_t length, G
     return parse(path, text, length, NULL, error);
 }
 
-SuiteFile *suite_file_load(const char *path, GError **error)
-{
-    return suite_file_load_in(path, &(Project){0}, error);
-}
-
-SuiteFile *suite_file_load_in(const char *path, const Project *project, GError **error)
+SuiteFile *suite_file_load(const char *path, const Project *project, GError **error)
 {
     // No further than the limit, however large the file is.
     g_autofree char *text = g_malloc(MOST_SUITE_BYTES + 1);

@@ -11,9 +11,6 @@ typedef struct SuiteFile SuiteFile;
 // messages, and its folder is where the suite's paths start.
 SuiteFile *suite_file_parse(const char *path, const char *text, size_t length, GError **error);
 
-// Reads a file, and also checks that the sources and data that it names exist.
-SuiteFile *suite_file_load(const char *path, GError **error);
-
 // The build that a suite takes its flags from. Each may be NULL.
 typedef struct {
     char *commands; // --compile-commands, which replaces the `compile_commands` of [suite].
@@ -22,8 +19,8 @@ typedef struct {
     const char *copy, *checkout;
 } Project;
 
-// The same as suite_file_load(), which reads only the databases that the suite names.
-SuiteFile *suite_file_load_in(const char *path, const Project *project, GError **error);
+// Reads a file and its compilation databases, and also checks that the sources and data that it names exist.
+SuiteFile *suite_file_load(const char *path, const Project *project, GError **error);
 
 void suite_file_free(SuiteFile *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuiteFile, suite_file_free)

@@ -1,6 +1,7 @@
 #include "bench/tune/objective.h"
 
 #include "cupti/sets.h"
+#include "results/order.h"
 #include "results/summary.h"
 
 #include <math.h>
@@ -65,7 +66,7 @@ double objective_score(const Objective *objective, const Point *point)
 
 static int compare(double a, double b)
 {
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 // Of points with the same metric, the faster is better.

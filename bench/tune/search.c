@@ -4,6 +4,7 @@
 #include "bench/tune/lattice.h"
 #include "bench/tune/model.h"
 #include "bench/tune/shuffle.h"
+#include "results/order.h"
 
 #include <math.h>
 
@@ -126,7 +127,7 @@ static bool draw(Search *search, uint64_t *number)
 static gint best_first(gconstpointer a, gconstpointer b)
 {
     const double left = ((const Trial *)a)->score, right = ((const Trial *)b)->score;
-    return isnan(left) || isnan(right) ? !!isnan(left) - !!isnan(right) : (left > right) - (left < right);
+    return isnan(left) || isnan(right) ? !!isnan(left) - !!isnan(right) : ORDER_OF(left, right);
 }
 
 // The best first. Of too many, the very best are kept, and the rest are thinned evenly.

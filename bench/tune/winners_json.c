@@ -1,12 +1,8 @@
 #include "bench/tune/winners.h"
+#include "results/json.h"
 
 #include <jansson.h>
 #include <math.h>
-
-static json_t *number_or_null(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
-}
 
 static json_t *params_of(const Point *point)
 {

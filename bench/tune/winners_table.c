@@ -84,7 +84,7 @@ static void print_rows(const Objective *objective, const Ranking *ranking, FILE 
 static void print_ranking(const Objective *objective, const Ranking *ranking, FILE *out)
 {
     g_autofree char *tried = g_strdup_printf("%s%u point%s", ranking->complete && ranking->tried > 1 ? "all " : "",
-                                             ranking->tried, ranking->tried == 1 ? "" : "s");
+                                             ranking->tried, plural(ranking->tried));
     if (!ranking_winner(ranking)) {
         text_print(out, STYLE_BAD, 0, "\n%s: no winner; %s tried, and none gave its %s", ranking->problem, tried,
                    objective_name(objective));

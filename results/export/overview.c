@@ -115,7 +115,7 @@ char *overview_count(const Run *run)
     for (guint i = 0; i < run->points->len; i++)
         counts[((const Point *)g_ptr_array_index(run->points, i))->status]++;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%u point%s", run->points->len, run->points->len == 1 ? "" : "s");
+    g_string_printf(text, "%u point%s", run->points->len, plural(run->points->len));
     const char *separator = ":";
     for (Status status = 0; status < STATUS_COUNT; status++) {
         if (counts[status]) {

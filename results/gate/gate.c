@@ -90,22 +90,11 @@ static void blame_status(Run *run, Comparison *comparison, Verdict verdict, cons
                                  point->reason ? point->reason : "");
 }
 
-static GHashTable *feasible_benches(const Run *run)
-{
-    GHashTable *benches = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < run->points->len; i++) {
-        const Point *point = g_ptr_array_index(run->points, i);
-        if (point->status != STATUS_INFEASIBLE)
-            g_hash_table_add(benches, (char *)point->bench);
-    }
-    return benches;
-}
-
 // Marks the points that failed, and drops those that are infeasible on both sides.
 static void settle_failures(const Gate *gate)
 {
     GPtrArray *comparisons = gate->run->comparisons;
-    g_autoptr(GHashTable) feasible = feasible_benches(gate->run);
+    g_autoptr(GHashTable) feasible = run_feasible_benches(gate->run);
     guint kept = 0;
     for (guint i = 0; i < comparisons->len; i++) {
         Comparison *comparison = g_ptr_array_index(comparisons, i);

@@ -1,6 +1,7 @@
 // A history on a terminal.
 #include "results/format.h"
 #include "results/gate/print.h"
+#include "results/order.h"
 #include "results/text_table.h"
 
 #include <math.h>
@@ -92,7 +93,7 @@ static gint by_gpu_and_worst_first(gconstpointer left, gconstpointer right)
     const int order = g_strcmp0(a->gpu, b->gpu);
     if (order || a->verdict != b->verdict)
         return order ? order : (int)a->verdict - (int)b->verdict;
-    return (a->ratio < b->ratio) - (a->ratio > b->ratio);
+    return ORDER_OF(b->ratio, a->ratio);
 }
 
 // Prints those of `sorted` from `first` on that share its GPU model, and returns where they end.

@@ -1,18 +1,14 @@
 // Verdicts and histories for programs.
 #include "results/gate/print.h"
 #include "results/gate/tally.h"
+#include "results/json.h"
 
 #include <jansson.h>
 #include <math.h>
 
-static json_t *number(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
 static json_t *time_us(double time_ns)
 {
-    return number(time_ns / 1000);
+    return number_or_null(time_ns / 1000);
 }
 
 // Prints and releases the value.
@@ -40,7 +36,7 @@ static json_t *tally_json(const Run *run)
         json_array_append_new(notes, json_string(g_ptr_array_index(run->notes, i)));
     return json_pack("{s:s?, s:s?, s:s, s:i, s:o, s:o, s:o}", "suite", run->name, "baseline", run->baseline, "outcome",
                      tally_outcome(&tally), "exit_code", tally.code, "counts", counts, "geometric_mean",
-                     number(tally.ratio), "notes", notes);
+                     number_or_null(tally.ratio), "notes", notes);
 }
 
 static json_t *comparison_json(const Comparison *comparison)
@@ -51,9 +47,9 @@ static json_t *comparison_json(const Comparison *comparison)
                      verdict_names[comparison->verdict], "accepted", comparison->accepted, "base_time_us",
                      time_us(comparison->base_time_ns), "time_us",
                      time_us(comparison->point ? comparison->point->time_ns.value : NAN), "ratio",
-                     number(comparison->ratio.value), "ratio_low", number(comparison->ratio.low), "ratio_high",
-                     number(comparison->ratio.high), "threshold", number(comparison->threshold), "why",
-                     comparison->why);
+                     number_or_null(comparison->ratio.value), "ratio_low", number_or_null(comparison->ratio.low),
+                     "ratio_high", number_or_null(comparison->ratio.high), "threshold",
+                     number_or_null(comparison->threshold), "why", comparison->why);
 }
 
 void verdict_print_json(const Run *run, FILE *out)
@@ -79,10 +75,11 @@ static json_t *trend_json(const History *history, const Trend *trend)
         const guint index = g_array_index(trend->readings, Reading, shift->reading).run;
         const Run *run = g_ptr_array_index(history->runs, index);
         json_array_append_new(steps, json_pack("{s:i, s:s?, s:o, s:s?}", "run", (int)index, "commit", run->git_commit,
-                                               "ratio", number(shift->ratio), "why", shift->why));
+                                               "ratio", number_or_null(shift->ratio), "why", shift->why));
     }
     return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o}", "name", trend->name, "gpu", trend->gpu, "verdict",
-                     verdict_names[trend->verdict], "ratio", number(trend->ratio), "times", times, "steps", steps);
+                     verdict_names[trend->verdict], "ratio", number_or_null(trend->ratio), "times", times, "steps",
+                     steps);
 }
 
 void history_print_json(const History *history, FILE *out)

@@ -91,7 +91,7 @@ static char *format_tally(const Tally *tally)
     g_autofree char *mean = format_change(tally->ratio);
     if (tally->timed)
         g_string_append_printf(text, "; geometric mean %s over %u timed pair%s", mean, tally->timed,
-                               tally->timed == 1 ? "" : "s");
+                               plural(tally->timed));
     else if (!tally->compared)
         g_string_append_printf(text, "%snothing was compared", text->len ? "; " : "");
     return g_string_free(text, FALSE);

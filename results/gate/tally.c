@@ -1,6 +1,7 @@
 #include "results/gate/tally.h"
 
 #include "results/gate/judge.h"
+#include "results/order.h"
 
 #include <math.h>
 
@@ -70,7 +71,7 @@ static gint worse_first(gconstpointer left, gconstpointer right)
         return (int)a->verdict - (int)b->verdict;
     if (a->accepted != b->accepted)
         return a->accepted - b->accepted;
-    return (weight(a) < weight(b)) - (weight(a) > weight(b));
+    return ORDER_OF(weight(b), weight(a));
 }
 
 GPtrArray *comparisons_worst_first(const Run *run)

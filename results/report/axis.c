@@ -34,13 +34,13 @@ double axis_value(const Axis *axis, double share)
     return axis->log ? axis->low * pow(axis->high / axis->low, share) : axis->low + share * (axis->high - axis->low);
 }
 
-static void add_number_tick(Axis *axis, Texts *texts, double at)
+static void add_number_tick(Axis *axis, Pool *texts, double at)
 {
     if (at >= axis->low && at <= axis->high)
         axis_add_tick(axis, at, say(texts, "%.7g", at));
 }
 
-static void add_even_ticks(Axis *axis, Texts *texts)
+static void add_even_ticks(Axis *axis, Pool *texts)
 {
     enum { MOST_STEPS = 7 };
     const double least_step = (axis->high - axis->low) / MOST_STEPS;
@@ -51,7 +51,7 @@ static void add_even_ticks(Axis *axis, Texts *texts)
         add_number_tick(axis, texts, (first + i) * step);
 }
 
-static void add_log_ticks(Axis *axis, Texts *texts)
+static void add_log_ticks(Axis *axis, Pool *texts)
 {
     static const double leads[] = {1, 2, 5};
     const size_t per_decade = axis->high / axis->low > 1000 ? 1 : G_N_ELEMENTS(leads);
@@ -60,7 +60,7 @@ static void add_log_ticks(Axis *axis, Texts *texts)
             add_number_tick(axis, texts, leads[i] * pow(10, power));
 }
 
-void axis_fit(Axis *axis, Texts *texts, Span span)
+void axis_fit(Axis *axis, Pool *texts, Span span)
 {
     if (span.least > span.most)
         span = (Span){0, 1};

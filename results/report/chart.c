@@ -40,7 +40,7 @@ void chart_free(Chart *chart)
     g_free(chart);
 }
 
-void chart_note(Chart *chart, Texts *texts, const char *sentence)
+void chart_note(Chart *chart, Pool *texts, const char *sentence)
 {
     chart->note = chart->note ? say(texts, "%s %s", chart->note, sentence) : sentence;
 }
@@ -64,7 +64,7 @@ double chart_add_row(Chart *chart, const char *label, const char *value)
 }
 
 // Words, but a parameter's value may have spaces.
-static GPtrArray *label_parts(const char *label, Texts *texts)
+static GPtrArray *label_parts(const char *label, Pool *texts)
 {
     GPtrArray *parts = g_ptr_array_new();
     g_auto(GStrv) words = g_strsplit(label, " ", -1);
@@ -77,7 +77,7 @@ static GPtrArray *label_parts(const char *label, Texts *texts)
     return parts;
 }
 
-static const char *joined(GPtrArray *parts, Texts *texts)
+static const char *joined(GPtrArray *parts, Pool *texts)
 {
     add_text(parts, NULL);
     return keep(texts, g_strjoinv(" ", (char **)parts->pdata));
@@ -98,7 +98,7 @@ static bool take_from_all(const GPtrArray *rows, const char *part)
     return true;
 }
 
-void chart_drop_shared(Chart *chart, Texts *texts)
+void chart_drop_shared(Chart *chart, Pool *texts)
 {
     GArray *ticks = chart->y.ticks;
     if (ticks->len < 2)
@@ -135,7 +135,7 @@ static bool covers(const Chart *chart, const Series *front, const Series *back)
     return any;
 }
 
-void chart_note_hidden(Chart *chart, Texts *texts)
+void chart_note_hidden(Chart *chart, Pool *texts)
 {
     enum { MOST_NAMED = 2 };
     g_autoptr(GPtrArray) hidden = g_ptr_array_new();
@@ -178,7 +178,7 @@ void series_add(Series *series, Mark mark)
     g_array_append_val(series->marks, mark);
 }
 
-static const char *describe_series(const Series *series, Texts *texts)
+static const char *describe_series(const Series *series, Pool *texts)
 {
     Span span = EMPTY_SPAN;
     for (guint i = 0; i < series->marks->len; i++)
@@ -189,7 +189,7 @@ static const char *describe_series(const Series *series, Texts *texts)
                keep(texts, format_number(span.most)));
 }
 
-const char *chart_describe(const Chart *chart, Texts *texts)
+const char *chart_describe(const Chart *chart, Pool *texts)
 {
     enum { MOST_PARTS = 16 };
     g_autoptr(GPtrArray) parts = g_ptr_array_new();

@@ -1,5 +1,5 @@
 // A chart as a value: what is drawn, in the units of its axes, and nothing of how gnuplot is told.
-// Its strings belong to the Texts that it was made with, or to a run.
+// Its strings belong to the Pool that it was made with, or to a run.
 #pragma once
 
 #include "results/record.h"
@@ -63,7 +63,7 @@ void chart_free(Chart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
 
 // Adds a sentence to the note.
-void chart_note(Chart *chart, Texts *texts, const char *sentence);
+void chart_note(Chart *chart, Pool *texts, const char *sentence);
 
 Series *chart_add_series(Chart *chart, const char *name, Form form, Ink ink);
 
@@ -71,10 +71,10 @@ Series *chart_add_series(Chart *chart, const char *name, Form form, Ink ink);
 double chart_add_row(Chart *chart, const char *label, const char *value);
 
 // Moves the words and parameters that all rows' labels have into the note.
-void chart_drop_shared(Chart *chart, Texts *texts);
+void chart_drop_shared(Chart *chart, Pool *texts);
 
 // Says in the note which lines a later one covers all along. Call it once the axes are set.
-void chart_note_hidden(Chart *chart, Texts *texts);
+void chart_note_hidden(Chart *chart, Pool *texts);
 
 // A straight guide.
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to);
@@ -86,7 +86,7 @@ Estimate exactly(double value);
 void series_add(Series *series, Mark mark);
 
 // The chart in words, for a reader who cannot see it.
-const char *chart_describe(const Chart *chart, Texts *texts);
+const char *chart_describe(const Chart *chart, Pool *texts);
 
 void axis_add_tick(Axis *axis, double at, const char *label);
 
@@ -104,7 +104,7 @@ void span_add(Span *span, double value);
 bool span_is_wide(Span span);
 
 // Sets the range, with some room around `span`, and round ticks. A linear axis that spans 0 does not go past it.
-void axis_fit(Axis *axis, Texts *texts, Span span);
+void axis_fit(Axis *axis, Pool *texts, Span span);
 
 // Where `value` lies on the axis, from 0 to 1, and the reverse.
 double axis_share(const Axis *axis, double value);

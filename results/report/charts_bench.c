@@ -2,6 +2,7 @@
 #include "results/report/charts.h"
 
 #include "results/format.h"
+#include "results/order.h"
 #include "results/report/sweep.h"
 
 #include <math.h>
@@ -145,7 +146,7 @@ void chart_scaling(const Survey *survey, const Family *family, GPtrArray *charts
 }
 
 // Numbers the values of a dimension along an axis. The table maps each value's exact text to its place plus one.
-static GHashTable *index_values(Axis *axis, Texts *texts, const GPtrArray *entries, Dimension dimension)
+static GHashTable *index_values(Axis *axis, Pool *texts, const GPtrArray *entries, Dimension dimension)
 {
     g_autoptr(GPtrArray) values = dimension_values(dimension, entries);
     GHashTable *places = g_hash_table_new(g_str_hash, g_str_equal);
@@ -176,7 +177,7 @@ static Chart *heat_map(const Survey *survey, const GPtrArray *entries, GArray *t
     } bins[] = {{1.02, "within 2%", 0xFDE725}, {1.1, "10%", 0x7AD151}, {1.25, "25%", 0x22A884},
                 {1.5, "50%", 0x2A788E},        {2, "2x", 0x414487},    {INFINITY, "slower", 0x440154}};
     enum { MOST_CELLS_ACROSS = 32 };
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     const Dimension x = dimension_at(tunes, 0);
     const Dimension y = dimension_at(tunes, 1);
     const Entry *best = entries_best(entries);
@@ -258,7 +259,7 @@ static gint compare_samples(gconstpointer a, gconstpointer b)
 {
     const double first = ((const Sample *)a)->time_ns;
     const double second = ((const Sample *)b)->time_ns;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 // The clock's tick makes many samples equal, so they are spread over the row's height. Of many, evenly spaced ranks are
@@ -283,7 +284,7 @@ void chart_samples(const Survey *survey, const Family *family, GPtrArray *charts
 {
     enum { MOST_ROWS = 8 };
     static const double contender_ratio = 1.1;
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) entries = overlaid(family, family->headline);
     const Entry *best = entries_best(entries);
     if (!best || !best->point->samples->len)

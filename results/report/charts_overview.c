@@ -4,6 +4,7 @@
 #include "results/format.h"
 #include "results/gate/print.h"
 #include "results/gate/tally.h"
+#include "results/order.h"
 #include "results/report/sweep.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ typedef struct {
     Span span;
 } RatioScale;
 
-static RatioScale ratio_scale(Axis *axis, double largest, Texts *texts, const char *base)
+static RatioScale ratio_scale(Axis *axis, double largest, Pool *texts, const char *base)
 {
     axis->log = largest > 3;
     axis->title = say(texts, axis->log ? "time over %s, log scale" : "change in time from %s (%%)", base);
@@ -51,7 +52,7 @@ static GPtrArray *changes_to_draw(const Run *run)
     return shown;
 }
 
-static void add_change_chart(Texts *texts, const Run *run, const char *title, const char *base, GPtrArray *charts)
+static void add_change_chart(Pool *texts, const Run *run, const char *title, const char *base, GPtrArray *charts)
 {
     g_autoptr(GPtrArray) changes = changes_to_draw(run);
     double largest = NAN;
@@ -114,7 +115,7 @@ static gint compare_trends(gconstpointer a, gconstpointer b)
     const Trend *second = *(const Trend *const *)b;
     if (!first->shifts->len != !second->shifts->len)
         return first->shifts->len ? -1 : 1;
-    return (excursion(first) < excursion(second)) - (excursion(first) > excursion(second));
+    return ORDER_OF(excursion(second), excursion(first));
 }
 
 static void add_trend(Series *line, RatioScale *scale, const Trend *trend)
@@ -131,7 +132,7 @@ static void add_trend(Series *line, RatioScale *scale, const Trend *trend)
 
 void chart_history(const Survey *survey, G_GNUC_UNUSED const Family *family, GPtrArray *charts)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) trends = g_ptr_array_new();
     for (guint i = 0; i < survey->history->trends->len; i++) {
         Trend *trend = g_ptr_array_index(survey->history->trends, i);
@@ -167,7 +168,7 @@ void chart_history(const Survey *survey, G_GNUC_UNUSED const Family *family, GPt
 // Appends a Bar for each variant of the family but the first, whose name joins `bases`.
 static void add_cost_bars(const Survey *survey, const Family *family, GArray *bars, GHashTable *bases)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) variants = entries_split(family->newest, ROLE_BENCH | ROLES_VARIANT);
     const bool named =
         survey->families->len > 1 || !g_str_equal(entry_at(family->newest, 0)->point->bench, family->name);
@@ -193,7 +194,7 @@ static void add_cost_bars(const Survey *survey, const Family *family, GArray *ba
 
 void chart_cost(const Survey *survey, G_GNUC_UNUSED const Family *family, GPtrArray *charts)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(Bar));
     g_autoptr(GHashTable) bases = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < survey->families->len; i++)
@@ -276,7 +277,7 @@ static void add_roofline_mark(const Survey *survey, Chart *chart, Roofline *roof
 
 void chart_roofline(const Survey *survey, G_GNUC_UNUSED const Family *family, GPtrArray *charts)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(Chart) chart = chart_new("Roofline");
     g_autoptr(GArray) roofs = g_array_new(FALSE, FALSE, sizeof(Roof));
     Roofline roofline = {EMPTY_SPAN, EMPTY_SPAN, roofs};

@@ -1,5 +1,7 @@
 #include "results/report/dimension.h"
 
+#include "results/order.h"
+
 #include <math.h>
 
 static const Role param_roles[PARAM_ROLE_COUNT] = {
@@ -32,7 +34,7 @@ static const char *exact_text(Dimension dimension, const Entry *entry)
     }
 }
 
-const char *dimension_text(Dimension dimension, const Entry *entry, Texts *texts)
+const char *dimension_text(Dimension dimension, const Entry *entry, Pool *texts)
 {
     const Param *param = dimension_param(dimension, entry);
     return param ? keep(texts, param_display(param)) : exact_text(dimension, entry);
@@ -114,7 +116,7 @@ static gint compare_values(gconstpointer a, gconstpointer b, gpointer dimension)
 {
     const double first = dimension_param(*(Dimension *)dimension, entry_at(*(GPtrArray *const *)a, 0))->number;
     const double second = dimension_param(*(Dimension *)dimension, entry_at(*(GPtrArray *const *)b, 0))->number;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 GPtrArray *dimension_values(Dimension dimension, const GPtrArray *entries)
@@ -235,7 +237,7 @@ GArray *dimensions_zipped(Dimension leader, const GPtrArray *entries)
     return zipped;
 }
 
-const char *dimensions_heading(const GArray *dimensions, Texts *texts)
+const char *dimensions_heading(const GArray *dimensions, Pool *texts)
 {
     const char *heading = dimension_at(dimensions, 0).name;
     for (guint i = 1; i < dimensions->len; i++)
@@ -243,7 +245,7 @@ const char *dimensions_heading(const GArray *dimensions, Texts *texts)
     return heading;
 }
 
-const char *entry_values(const Entry *entry, const GArray *dimensions, Texts *texts)
+const char *entry_values(const Entry *entry, const GArray *dimensions, Pool *texts)
 {
     const char *values = dimension_text(dimension_at(dimensions, 0), entry, texts);
     for (guint i = 1; i < dimensions->len; i++)
@@ -251,7 +253,7 @@ const char *entry_values(const Entry *entry, const GArray *dimensions, Texts *te
     return values;
 }
 
-const char *dimensions_names(const GArray *dimensions, Texts *texts)
+const char *dimensions_names(const GArray *dimensions, Pool *texts)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < dimensions->len; i++)
@@ -259,7 +261,7 @@ const char *dimensions_names(const GArray *dimensions, Texts *texts)
     return say_list(texts, names, names->len);
 }
 
-const char *entry_describe(const Entry *entry, const GArray *dimensions, Texts *texts)
+const char *entry_describe(const Entry *entry, const GArray *dimensions, Pool *texts)
 {
     GString *words = g_string_new(NULL);
     for (guint i = 0; i < dimensions->len; i++) {

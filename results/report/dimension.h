@@ -38,7 +38,7 @@ static inline Dimension dimension_at(const GArray *dimensions, guint index)
 const Param *dimension_param(Dimension dimension, const Entry *entry);
 
 // "256", "release". NULL if the entry lacks the parameter.
-const char *dimension_text(Dimension dimension, const Entry *entry, Texts *texts);
+const char *dimension_text(Dimension dimension, const Entry *entry, Pool *texts);
 
 // An array of entries for each value that the entries have: ascending if all are numbers, else as they first appear.
 GPtrArray *dimension_values(Dimension dimension, const GPtrArray *entries);
@@ -63,14 +63,14 @@ void dimensions_drop(GArray *dimensions, Dimension leader, const GPtrArray *entr
 GArray *dimensions_zipped(Dimension leader, const GPtrArray *entries);
 
 // "m, n, k", and what an entry that has them all has under that heading: "4000, 500, 250".
-const char *dimensions_heading(const GArray *dimensions, Texts *texts);
-const char *entry_values(const Entry *entry, const GArray *dimensions, Texts *texts);
+const char *dimensions_heading(const GArray *dimensions, Pool *texts);
+const char *entry_values(const Entry *entry, const GArray *dimensions, Pool *texts);
 
 // "block and tile".
-const char *dimensions_names(const GArray *dimensions, Texts *texts);
+const char *dimensions_names(const GArray *dimensions, Pool *texts);
 
 // "release n=1Mi block=256"; empty for no dimensions.
-const char *entry_describe(const Entry *entry, const GArray *dimensions, Texts *texts);
+const char *entry_describe(const Entry *entry, const GArray *dimensions, Pool *texts);
 
 // An array of entries for each combination of values, as they first appear.
 GPtrArray *entries_group(const GPtrArray *entries, const GArray *dimensions);

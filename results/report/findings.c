@@ -30,7 +30,7 @@ Tone tone_of_comparison(const Comparison *comparison)
     return code == EXIT_PASSED && comparison->verdict != VERDICT_FASTER ? TONE_PLAIN : tone_of_code(code);
 }
 
-const char *say_relative(Texts *texts, double ratio)
+const char *say_relative(Pool *texts, double ratio)
 {
     const char *way = ratio > 1 ? "slower" : "faster";
     const double factor = fmax(ratio, 1 / ratio);
@@ -39,7 +39,7 @@ const char *say_relative(Texts *texts, double ratio)
 }
 
 // The start of a text, as a sentence that follows another.
-static const char *gist(Texts *texts, const char *text)
+static const char *gist(Pool *texts, const char *text)
 {
     enum { LONGEST_GIST = 200 };
     if (!text || !*text)
@@ -51,7 +51,7 @@ static const char *gist(Texts *texts, const char *text)
     return say(texts, "%s%s", line, cut ? "…" : g_str_has_suffix(line, ".") ? "" : ".");
 }
 
-static const char *tally_text(Texts *texts, const Tally *tally)
+static const char *tally_text(Pool *texts, const Tally *tally)
 {
     g_autoptr(GPtrArray) counts = g_ptr_array_new();
     for (size_t i = 0; i < VERDICT_COUNT; i++)
@@ -64,7 +64,7 @@ static const char *tally_text(Texts *texts, const Tally *tally)
 
 static void add_change(const Writer *writer, const Comparison *change)
 {
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     const double ratio = change->ratio.value;
     const bool timed = change->point && point_has_time(change->point) && ratio > 0 && isfinite(change->base_time_ns);
     // A gated metric makes a point `slower` whatever its time did.
@@ -99,7 +99,7 @@ static void add_changes(const Writer *writer, const Run *run)
 static void find_gate(const Writer *writer)
 {
     const Survey *survey = writer->survey;
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     for (guint file = survey->count; file-- > 0;) {
         const Run *run = survey->runs[file];
         if (!run->baseline && !run->comparisons->len)
@@ -128,7 +128,7 @@ static void find_drift(const Writer *writer)
 static void find_files(const Writer *writer)
 {
     const Survey *survey = writer->survey;
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     if (survey->count < 2 || survey->count > MOST_OVERLAID_FILES)
         return;
     double logs[MOST_OVERLAID_FILES] = {0};
@@ -161,7 +161,7 @@ static void find_status(const Writer *writer, const Family *family, Status statu
                                                     [STATUS_CRASHED] = "crashed",
                                                     [STATUS_TIMEOUT] = "timed out",
                                                     [STATUS_WRONG] = "gave a wrong answer"};
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     g_autoptr(GPtrArray) struck = g_ptr_array_new();
     for (guint i = 0; i < family->newest->len; i++)
         if (entry_at(family->newest, i)->point->status == status)
@@ -196,7 +196,7 @@ static void find_infeasible(const Writer *writer)
 }
 
 // How close the race was: the ties, or else the runner-up.
-static const char *margin_text(Texts *texts, const GPtrArray *rivals, const Entry *best, const GArray *dimensions)
+static const char *margin_text(Pool *texts, const GPtrArray *rivals, const Entry *best, const GArray *dimensions)
 {
     enum { MOST_TIES = 2 };
     g_autoptr(GPtrArray) others = g_ptr_array_new();
@@ -219,7 +219,7 @@ static const char *margin_text(Texts *texts, const GPtrArray *rivals, const Entr
 
 static void find_winners(const Writer *writer)
 {
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     for (guint i = 0; i < writer->survey->families->len; i++) {
         const Family *family = g_ptr_array_index(writer->survey->families, i);
         const Entry *best = entries_best(family->headline);
@@ -243,7 +243,7 @@ static void find_winners(const Writer *writer)
 
 static void find_built(const Writer *writer)
 {
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     for (guint i = 0; i < writer->survey->families->len; i++) {
         const Family *family = g_ptr_array_index(writer->survey->families, i);
         const Entry *largest = entries_pick(family->newest, &quantities[QUANTITY_REGISTERS]);
@@ -288,7 +288,7 @@ static void find_notes(const Writer *writer)
         {is_above_peak, "The stated bytes come to more than the memory's peak for"},
     };
     const Survey *survey = writer->survey;
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     for (size_t d = 0; d < G_N_ELEMENTS(doubts); d++) {
         guint count = 0;
         const Entry *first = NULL;

@@ -1,12 +1,13 @@
 // What each variant costs, and the figures that suggest why.
 #include "results/format.h"
+#include "results/order.h"
 #include "results/report/dimension.h"
 #include "results/report/findings_writer.h"
 #include "results/report/quantity.h"
 
 #include <math.h>
 
-static const char *registers_text(Texts *texts, const VariantCost *cost)
+static const char *registers_text(Pool *texts, const VariantCost *cost)
 {
     return isfinite(cost->registers + cost->base_registers) && cost->registers != cost->base_registers
                ? say(texts, "%.0f registers against %.0f", cost->registers, cost->base_registers)
@@ -14,7 +15,7 @@ static const char *registers_text(Texts *texts, const VariantCost *cost)
 }
 
 // How the variant's fastest point differs from its match in the first variant.
-static void add_counter_evidence(GPtrArray *evidence, Texts *texts, const Entry *entry, const Entry *base)
+static void add_counter_evidence(GPtrArray *evidence, Pool *texts, const Entry *entry, const Entry *base)
 {
     const Metric *instructions = point_metric(entry->point, "instructions");
     const Metric *base_instructions = point_metric(base->point, "instructions");
@@ -27,7 +28,7 @@ static void add_counter_evidence(GPtrArray *evidence, Texts *texts, const Entry 
                                    quantities[id].title, quantity_text(&quantities[id], base, texts)));
 }
 
-static const char *cost_evidence(Texts *texts, const Family *family, const Entry *entry, const VariantCost *cost)
+static const char *cost_evidence(Pool *texts, const Family *family, const Entry *entry, const VariantCost *cost)
 {
     g_autoptr(GPtrArray) evidence = g_ptr_array_new();
     const char *registers = registers_text(texts, cost);
@@ -58,10 +59,10 @@ static double effect(const Variant *variant)
 
 static gint compare_effects(gconstpointer a, gconstpointer b)
 {
-    return (effect(a) < effect(b)) - (effect(a) > effect(b));
+    return ORDER_OF(effect(b), effect(a));
 }
 
-static const char *cost_claim(Texts *texts, const VariantCost *cost)
+static const char *cost_claim(Pool *texts, const VariantCost *cost)
 {
     static const double slight = 0.02;
     const char *base = cost->base_variant;
@@ -79,7 +80,7 @@ static const char *cost_claim(Texts *texts, const VariantCost *cost)
 static void add_variant(const Writer *writer, const Variant *variant)
 {
     static const double wide_spread = 1.1;
-    Texts *texts = writer->texts;
+    Pool *texts = writer->texts;
     const VariantCost *cost = variant->cost;
     const char *evidence = cost->same_code ? NULL : cost_evidence(texts, variant->family, variant->entry, cost);
     const bool spread = !cost->tied && !cost->same_code && cost->most_ratio > wide_spread * cost->least_ratio;

@@ -5,7 +5,7 @@
 
 typedef struct {
     const Survey *survey;
-    Texts *texts;
+    Pool *texts;
     const char *topic;
     GArray *findings;
 } Writer;
@@ -13,6 +13,6 @@ typedef struct {
 void add_finding(const Writer *writer, Tone tone, const char *claim, const char *detail);
 
 // "3.2% slower", "6.9x slower", "1.35x faster".
-const char *say_relative(Texts *texts, double ratio);
+const char *say_relative(Pool *texts, double ratio);
 
 void find_variants(const Writer *writer);

@@ -22,7 +22,7 @@ double text_width(const char *text)
     return width;
 }
 
-const char *shortened(Texts *texts, const char *text, double width)
+const char *shortened(Pool *texts, const char *text, double width)
 {
     if (text_width(text) <= width)
         return text;
@@ -48,7 +48,7 @@ static const char *line_end(const char *text, double width)
     return at;
 }
 
-GPtrArray *wrapped(Texts *texts, const char *text, double width, guint most)
+GPtrArray *wrapped(Pool *texts, const char *text, double width, guint most)
 {
     GPtrArray *lines = g_ptr_array_new();
     while (*text && lines->len + 1 < most) {
@@ -61,7 +61,7 @@ GPtrArray *wrapped(Texts *texts, const char *text, double width, guint most)
     return lines;
 }
 
-const char *distinguished(Texts *texts, const char *text, const GPtrArray *all)
+const char *distinguished(Pool *texts, const char *text, const GPtrArray *all)
 {
     enum { SHARED_WIDTH = 150 };
     const char *const end = text + strlen(text);

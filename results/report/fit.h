@@ -9,10 +9,10 @@ enum { FONT_SIZE = 12 };
 double text_width(const char *text);
 
 // Drops the middle, since long names mostly differ at one of their ends.
-const char *shortened(Texts *texts, const char *text, double width);
+const char *shortened(Pool *texts, const char *text, double width);
 
 // A new array of at most `most` lines, broken at spaces where there are any. The last is shortened if it must be.
-GPtrArray *wrapped(Texts *texts, const char *text, double width, guint most);
+GPtrArray *wrapped(Pool *texts, const char *text, double width, guint most);
 
 // `text`, one of `all`, without the middle of a long start or end that they all have.
-const char *distinguished(Texts *texts, const char *text, const GPtrArray *all);
+const char *distinguished(Pool *texts, const char *text, const GPtrArray *all);

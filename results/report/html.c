@@ -8,7 +8,7 @@
 
 enum { LONGEST_ELEMENT = 20000, LONGEST_CELL = 400 }; // In characters.
 
-void html_text(GString *page, const char *text)
+static void html_text(GString *page, const char *text)
 {
     g_autofree char *escaped = escape_markup(text);
     g_string_append(page, escaped);

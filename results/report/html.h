@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-void html_text(GString *page, const char *text);
-
 // `tag` may have attributes, which are not escaped: "p class=\"note\"". A text of many pages loses its middle.
 void html_element(GString *page, const char *tag, const char *text);
 

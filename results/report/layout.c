@@ -88,7 +88,7 @@ static double y_place(const Layout *layout, const Chart *chart, double y)
 }
 
 // Keeps every `stride`th tick, counting back from the last, and says whether no two of those collide.
-static bool thin_ticks(GArray *kept, Texts *texts, const Axis *axis, guint stride, double length, bool across)
+static bool thin_ticks(GArray *kept, Pool *texts, const Axis *axis, guint stride, double length, bool across)
 {
     double free_from = -INFINITY;
     g_array_set_size(kept, 0);
@@ -105,7 +105,7 @@ static bool thin_ticks(GArray *kept, Texts *texts, const Axis *axis, guint strid
     return true;
 }
 
-static void choose_ticks(GArray *kept, Texts *texts, const Axis *axis, double length, bool across)
+static void choose_ticks(GArray *kept, Pool *texts, const Axis *axis, double length, bool across)
 {
     for (guint stride = 1; !thin_ticks(kept, texts, axis, stride, length, across);)
         stride *= 2;
@@ -122,7 +122,7 @@ static double widest(const GArray *ticks, bool values)
 }
 
 // An array of lines for each row's label.
-static GPtrArray *wrap_labels(Texts *texts, const GArray *rows)
+static GPtrArray *wrap_labels(Pool *texts, const GArray *rows)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint i = 0; i < rows->len; i++)
@@ -210,7 +210,7 @@ Layout *layout_new(const Chart *chart, bool captioned)
         .keys = g_array_new(FALSE, FALSE, sizeof(Key)),
         .stripes = g_array_new(FALSE, FALSE, sizeof(Stripe)),
         .mark_share = 1,
-        .texts = texts_new(),
+        .texts = pool_new(),
     };
     if (captioned)
         add_paragraph(layout, chart->title, true);
@@ -247,6 +247,6 @@ void layout_free(Layout *layout)
     g_array_unref(layout->labels);
     g_array_unref(layout->keys);
     g_array_unref(layout->stripes);
-    texts_free(layout->texts);
+    pool_free(layout->texts);
     g_free(layout);
 }

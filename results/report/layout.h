@@ -43,7 +43,7 @@ typedef struct {
     GArray *keys;                    // Key
     GArray *stripes;                 // Stripe
     double mark_share;               // Of a row's height: the rest is its label's.
-    Texts *texts;
+    Pool *texts;
 } Layout;
 
 // `captioned` puts the title and the note in the picture.

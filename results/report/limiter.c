@@ -13,7 +13,7 @@ static const double SHORT_NS = 3000;
 
 typedef struct {
     const Entry *entry;
-    Texts *texts;
+    Pool *texts;
     double memory, arithmetic, issue; // In percent of the peak: by counters if there are any, else by the stated work.
     GPtrArray *evidence;
 } Case;
@@ -116,7 +116,7 @@ static const struct {
     {"latency", has_counters},
 };
 
-static const char *describe_steps(const Point *point, Texts *texts)
+static const char *describe_steps(const Point *point, Pool *texts)
 {
     const Step *longest = NULL;
     for (guint i = 0; i < point->steps->len; i++) {
@@ -129,7 +129,7 @@ static const char *describe_steps(const Point *point, Texts *texts)
                100 * longest->share);
 }
 
-Limiter limiter_of(const Entry *entry, Texts *texts)
+Limiter limiter_of(const Entry *entry, Pool *texts)
 {
     const Point *point = entry->point;
     const Throughput rates = summary_throughput(entry->run, point);

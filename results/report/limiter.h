@@ -9,4 +9,4 @@ typedef struct {
 } Limiter;
 
 // For an entry that has a time.
-Limiter limiter_of(const Entry *entry, Texts *texts);
+Limiter limiter_of(const Entry *entry, Pool *texts);

@@ -1,6 +1,7 @@
 #include "results/report/quantity.h"
 
 #include "results/format.h"
+#include "results/order.h"
 #include "results/report/chart.h"
 
 #include <math.h>
@@ -76,7 +77,7 @@ Quantity quantity_of_metric(const char *name, const char *unit)
     return (Quantity){QUANTITY_METRIC, name, name, repeats ? "" : unit, 1, read_metric, as_amount};
 }
 
-bool quantity_is_known(const Quantity *quantity, const GPtrArray *entries)
+static bool quantity_is_known(const Quantity *quantity, const GPtrArray *entries)
 {
     for (guint i = 0; i < entries->len; i++)
         if (isfinite(quantity_value(quantity, entry_at(entries, i)).value))
@@ -109,13 +110,13 @@ Estimate quantity_value(const Quantity *quantity, const Entry *entry)
     return (Estimate){raw.value / quantity->scale, raw.low / quantity->scale, raw.high / quantity->scale};
 }
 
-const char *quantity_text(const Quantity *quantity, const Entry *entry, Texts *texts)
+const char *quantity_text(const Quantity *quantity, const Entry *entry, Pool *texts)
 {
     const double value = quantity->read(quantity, entry).value;
     return isfinite(value) ? keep(texts, quantity->format(quantity, value)) : "-";
 }
 
-const char *quantity_axis_title(const Quantity *quantity, Texts *texts)
+const char *quantity_axis_title(const Quantity *quantity, Pool *texts)
 {
     return *quantity->unit ? say(texts, "%s (%s)", quantity->title, quantity->unit) : quantity->title;
 }
@@ -146,7 +147,7 @@ const Quantity *quantity_throughput(const Entry *entry)
     return rates.bytes > 0 ? &quantities[QUANTITY_BANDWIDTH] : rates.items > 0 ? &quantities[QUANTITY_ITEMS] : NULL;
 }
 
-const char *throughput_text(const Entry *entry, Texts *texts)
+const char *throughput_text(const Entry *entry, Pool *texts)
 {
     const Quantity *rate = quantity_throughput(entry);
     if (!rate)
@@ -167,7 +168,7 @@ static int compare_picks(const Entry *a, const Entry *b, const Quantity *quantit
     const double second = quantity_value(quantity, b).value;
     if (!isfinite(first) != !isfinite(second))
         return isfinite(first) ? 1 : -1;
-    return isfinite(first) ? (first > second) - (first < second) : (int)a->point->status - (int)b->point->status;
+    return isfinite(first) ? ORDER_OF(first, second) : (int)a->point->status - (int)b->point->status;
 }
 
 const Entry *entries_pick(const GPtrArray *entries, const Quantity *quantity)

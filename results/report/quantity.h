@@ -33,16 +33,15 @@ extern const Quantity quantities[QUANTITY_METRIC];
 GArray *quantities_of(const GPtrArray *entries);
 
 Quantity quantity_of_metric(const char *name, const char *unit);
-bool quantity_is_known(const Quantity *quantity, const GPtrArray *entries);
 
 // In the quantity's `unit`.
 Estimate quantity_value(const Quantity *quantity, const Entry *entry);
 
 // "4.62 us", or "-".
-const char *quantity_text(const Quantity *quantity, const Entry *entry, Texts *texts);
+const char *quantity_text(const Quantity *quantity, const Entry *entry, Pool *texts);
 
 // "time (us)".
-const char *quantity_axis_title(const Quantity *quantity, Texts *texts);
+const char *quantity_axis_title(const Quantity *quantity, Pool *texts);
 
 // The hardware's limit in the quantity's `unit`, or NAN.
 double quantity_peak(const Quantity *quantity, const Entry *entry);
@@ -54,7 +53,7 @@ const char *quantity_caveat(const Quantity *quantity, const Entry *entry);
 const Quantity *quantity_throughput(const Entry *entry);
 
 // "2.81 TB/s (84% of peak)", or NULL.
-const char *throughput_text(const Entry *entry, Texts *texts);
+const char *throughput_text(const Entry *entry, Pool *texts);
 
 // The entry that stands for all of them: the fastest; without times, the one with the largest value; else the one
 // that failed worst.

@@ -79,7 +79,7 @@ static void append_claim(GString *html, Tone tone, const char *claim, const char
 
 static void append_topic(const Page *page, const Finding *findings, guint count)
 {
-    Texts *texts = page->survey->texts;
+    Pool *texts = page->survey->texts;
     // A fold that hides one line saves nothing.
     const guint open = count <= OPEN_FINDINGS + 1 ? count : OPEN_FINDINGS;
     html_element(page->html, "dt", findings->topic);
@@ -111,7 +111,7 @@ static void append_findings(const Page *page)
 // The findings share the grid of the overview, so that on a wide screen its first chart stands beside them.
 static bool append_gallery(const Page *page, guint index, GError **error)
 {
-    Texts *texts = page->survey->texts;
+    Pool *texts = page->survey->texts;
     const Gallery *gallery = &g_array_index(page->galleries, Gallery, index);
     g_string_append(page->html, "<div class=\"charts\">\n");
     if (index == 0)
@@ -165,7 +165,7 @@ static void append_header(const Page *page)
 {
     enum { MOST_NAMES = 3 };
     const Survey *survey = page->survey;
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GPtrArray) gpus = g_ptr_array_new();
     for (guint file = 0; file < survey->count; file++) {
@@ -192,7 +192,7 @@ static void append_header(const Page *page)
 static void append_limiters(const Page *page, const Family *family)
 {
     enum { MOST_CHILDREN = 24 };
-    Texts *texts = page->survey->texts;
+    Pool *texts = page->survey->texts;
     g_autoptr(GPtrArray) benches = entries_split(family->headline, ROLE_BENCH);
     for (guint i = 0; i < MIN(benches->len, MOST_CHILDREN); i++) {
         const Entry *best = entries_best(g_ptr_array_index(benches, i));

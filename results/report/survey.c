@@ -1,6 +1,7 @@
 #include "results/report/survey.h"
 
 #include "results/gate/print.h"
+#include "results/order.h"
 #include "results/report/dimension.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ gint entries_compare_times(gconstpointer a, gconstpointer b)
 {
     const double first = time_order(*(const Entry *const *)a);
     const double second = time_order(*(const Entry *const *)b);
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 static void add_labels(Survey *survey, const char *const *labels)
@@ -124,7 +125,7 @@ const char *survey_run_name(const Survey *survey, const Run *run)
     return say(survey->texts, "%.*s", SHORT_COMMIT, run->git_commit);
 }
 
-const char *verdict_text(const Comparison *comparison, Texts *texts)
+const char *verdict_text(const Comparison *comparison, Pool *texts)
 {
     return say(texts, "%s%s", verdict_names[comparison->verdict], comparison->accepted ? ", accepted" : "");
 }
@@ -132,7 +133,7 @@ const char *verdict_text(const Comparison *comparison, Texts *texts)
 static const char *describe_shifts(const Survey *survey, const Trend *trend)
 {
     enum { MOST_SHIFTS = 3 };
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     for (guint i = 0; i < trend->shifts->len; i++) {
         const Shift *shift = &g_array_index(trend->shifts, Shift, i);
@@ -180,7 +181,7 @@ Survey *survey_new(const Run *const *runs, const char *const *labels, size_t cou
         .families = g_ptr_array_new_with_free_func((GDestroyNotify)family_free),
         .costs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .cost_arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-        .texts = texts_new(),
+        .texts = pool_new(),
     };
     add_labels(survey, labels);
     g_autoptr(GHashTable) variants = g_hash_table_new(g_str_hash, g_str_equal);
@@ -205,7 +206,7 @@ void survey_free(Survey *survey)
     g_ptr_array_unref(survey->cost_arrays);
     history_free(survey->history);
     run_free(survey->drift);
-    texts_free(survey->texts);
+    pool_free(survey->texts);
     g_free(survey);
 }
 

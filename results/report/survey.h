@@ -43,7 +43,7 @@ typedef struct {
     Run *drift;        // Holds nothing but comparisons: of each point's last run against its first.
     GHashTable *costs; // For survey_cost().
     GPtrArray *cost_arrays;
-    Texts *texts; // Holds the strings of all that is made from the survey.
+    Pool *texts; // Holds the strings of all that is made from the survey.
 } Survey;
 
 Survey *survey_new(const Run *const *runs, const char *const *labels, size_t count);
@@ -67,7 +67,7 @@ GPtrArray *survey_headline(const GPtrArray *problems);
 const char *survey_run_name(const Survey *survey, const Run *run);
 
 // "slower", "slower, accepted".
-const char *verdict_text(const Comparison *comparison, Texts *texts);
+const char *verdict_text(const Comparison *comparison, Pool *texts);
 
 // "a.h5: " if there are several files, else "".
 const char *survey_file_prefix(const Survey *survey, guint file);

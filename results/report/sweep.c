@@ -1,5 +1,7 @@
 #include "results/report/sweep.h"
 
+#include "results/order.h"
+
 #include <math.h>
 
 enum { MOST_LINES = 16, MOST_VALUES = 128, MOST_BARS = 24, MOST_GAP_LANES = 4 };
@@ -35,7 +37,7 @@ const char *sweep_subject(const Survey *survey, const GPtrArray *entries)
     return *subject ? subject : "all benches";
 }
 
-GPtrArray *sweep_thin(Chart *chart, Texts *texts, const GPtrArray *entries, Dimension x, guint most)
+GPtrArray *sweep_thin(Chart *chart, Pool *texts, const GPtrArray *entries, Dimension x, guint most)
 {
     g_autoptr(GPtrArray) values = dimension_values(x, entries);
     GPtrArray *kept = g_ptr_array_new();
@@ -58,7 +60,7 @@ GPtrArray *sweep_thin(Chart *chart, Texts *texts, const GPtrArray *entries, Dime
 }
 
 // Leaves the `most` fastest of the groups, in their order.
-static void keep_fastest(Chart *chart, Texts *texts, GPtrArray *groups, const Quantity *quantity, guint most)
+static void keep_fastest(Chart *chart, Pool *texts, GPtrArray *groups, const Quantity *quantity, guint most)
 {
     if (groups->len <= most)
         return;
@@ -73,7 +75,7 @@ static void keep_fastest(Chart *chart, Texts *texts, GPtrArray *groups, const Qu
             g_ptr_array_remove_index(groups, i);
 }
 
-void sweep_note_reduction(Chart *chart, Texts *texts, const GPtrArray *entries, const GArray *shown)
+void sweep_note_reduction(Chart *chart, Pool *texts, const GPtrArray *entries, const GArray *shown)
 {
     g_autoptr(GPtrArray) groups = entries_group(entries, shown);
     g_autoptr(GArray) tunes = dimensions_varying(entries, ROLE_TUNE);
@@ -91,7 +93,7 @@ void sweep_note_reduction(Chart *chart, Texts *texts, const GPtrArray *entries, 
 }
 
 // The ticks are the parameter's own values, on the scale that spaces them more evenly.
-static void fit_parameter(Axis *axis, Texts *texts, const GPtrArray *entries, Dimension x)
+static void fit_parameter(Axis *axis, Pool *texts, const GPtrArray *entries, Dimension x)
 {
     g_autoptr(GPtrArray) values = dimension_values(x, entries);
     g_autoptr(GArray) zipped = dimensions_zipped(x, entries);
@@ -177,7 +179,7 @@ static void place_gaps(const Lines *lines)
     chart_add_series(chart, GAP_NAME, FORM_GAPS, (Ink){.colour = COLOUR_GUIDE});
 }
 
-static void add_peaks(Lines *lines, Texts *texts, const GPtrArray *groups, const Quantity *y)
+static void add_peaks(Lines *lines, Pool *texts, const GPtrArray *groups, const Quantity *y)
 {
     Chart *chart = lines->chart;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -198,7 +200,7 @@ static void add_peaks(Lines *lines, Texts *texts, const GPtrArray *groups, const
     }
 }
 
-static void fit_values(Lines *lines, Texts *texts, const char *title, bool from_zero)
+static void fit_values(Lines *lines, Pool *texts, const char *title, bool from_zero)
 {
     Axis *axis = &lines->chart->y;
     Span span = lines->values;
@@ -213,7 +215,7 @@ static void fit_values(Lines *lines, Texts *texts, const char *title, bool from_
     chart_note_hidden(lines->chart, texts);
 }
 
-static void note_caveat(Chart *chart, Texts *texts, const GPtrArray *entries, const Quantity *y)
+static void note_caveat(Chart *chart, Pool *texts, const GPtrArray *entries, const Quantity *y)
 {
     guint count = 0;
     const char *caveat = NULL;
@@ -266,7 +268,7 @@ static Chart *chart_along(const Survey *survey, const GPtrArray *entries, Dimens
 
 Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, const Quantity *y, const GArray *split)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     Chart *chart = chart_along(survey, entries, x, y->title);
     g_autoptr(GArray) dimensions = dimensions_varying(entries, ROLES_CODE | ROLE_AXIS);
     for (guint i = 0; split && i < split->len; i++)
@@ -300,7 +302,7 @@ Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, 
 Chart *sweep_counters(const Survey *survey, const GPtrArray *entries, Dimension x, const GArray *counters,
                       const char *what)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     Chart *chart = chart_along(survey, entries, x, what);
     g_autoptr(GPtrArray) shown = sweep_thin(chart, texts, entries, x, MOST_VALUES);
     fit_parameter(&chart->x, texts, shown, x);
@@ -321,7 +323,7 @@ Chart *sweep_counters(const Survey *survey, const GPtrArray *entries, Dimension 
     return chart;
 }
 
-void chart_add_bars(Chart *chart, Texts *texts, const GArray *bars, double origin)
+void chart_add_bars(Chart *chart, Pool *texts, const GArray *bars, double origin)
 {
     static const double half_height = 0.25;
     Span span = EMPTY_SPAN;
@@ -354,13 +356,13 @@ static gint compare_bars(gconstpointer a, gconstpointer b)
 {
     const double first = fmin(((const Bar *)a)->value, INFINITY);
     const double second = fmin(((const Bar *)b)->value, INFINITY);
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *rows, const Quantity *quantity,
                   bool ranked)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     Chart *chart = chart_new(say(texts, "%s: %s", sweep_subject(survey, entries), quantity->title));
     chart->x.title = quantity_axis_title(quantity, texts);
     g_autoptr(GPtrArray) groups = entries_group(entries, rows);

@@ -25,10 +25,10 @@ Ink sweep_other_ink(const Survey *survey, guint index);
 
 // Leaves at most `most` of the values of `x`, evenly spread and the fastest among them, and says so in the chart.
 // Returns the entries that remain, as a new array.
-GPtrArray *sweep_thin(Chart *chart, Texts *texts, const GPtrArray *entries, Dimension x, guint most);
+GPtrArray *sweep_thin(Chart *chart, Pool *texts, const GPtrArray *entries, Dimension x, guint most);
 
 // Says which tunes vary among entries that agree in all of `shown`, so that one point had to stand for the rest.
-void sweep_note_reduction(Chart *chart, Texts *texts, const GPtrArray *entries, const GArray *shown);
+void sweep_note_reduction(Chart *chart, Pool *texts, const GPtrArray *entries, const GArray *shown);
 
 typedef struct {
     const char *label, *text;
@@ -38,7 +38,7 @@ typedef struct {
 } Bar;
 
 // Adds a row for each Bar, which grows from `origin`: 0 for amounts and 1 for ratios.
-void chart_add_bars(Chart *chart, Texts *texts, const GArray *bars, double origin);
+void chart_add_bars(Chart *chart, Pool *texts, const GArray *bars, double origin);
 
 // Whether the point was tried and gave no result.
 bool entry_is_gap(const Entry *entry);

@@ -23,14 +23,14 @@ enum {
 
 #define TIME (&quantities[QUANTITY_TIME])
 
-static void append_left_out(GString *page, Texts *texts, guint shown, guint total, const char *what)
+static void append_left_out(GString *page, Pool *texts, guint shown, guint total, const char *what)
 {
     if (shown < total)
         html_element(page, "p class=\"note\"",
                      say(texts, "Shows %u of %u %s. The results file has them all.", shown, total, what));
 }
 
-static void add_dimension_cells(HtmlTable *table, Texts *texts, const Entry *entry, const GArray *dimensions)
+static void add_dimension_cells(HtmlTable *table, Pool *texts, const Entry *entry, const GArray *dimensions)
 {
     for (guint i = 0; i < dimensions->len; i++) {
         const Dimension dimension = dimension_at(dimensions, i);
@@ -39,7 +39,7 @@ static void add_dimension_cells(HtmlTable *table, Texts *texts, const Entry *ent
     }
 }
 
-static void add_quantity_cell(HtmlTable *table, Texts *texts, const Entry *entry, const Quantity *quantity)
+static void add_quantity_cell(HtmlTable *table, Pool *texts, const Entry *entry, const Quantity *quantity)
 {
     const double value = quantity_value(quantity, entry).value;
     html_table_cell(table, quantity->title, quantity_text(quantity, entry, texts), value);
@@ -61,7 +61,7 @@ static guint count_ties(const GPtrArray *rivals, const Entry *best)
 void append_winners(GString *page, const Survey *survey, const Family *family, double share)
 {
     enum { FEW_PROBLEMS = 8 };
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     const guint total = family->problems->len;
     if (total < 2 || total == family->newest->len || !entries_best(family->newest))
         return;
@@ -122,7 +122,7 @@ static GArray *choose_rows(const GPtrArray *entries, guint most)
     return rows;
 }
 
-static void add_time_cells(HtmlTable *table, Texts *texts, const Row *row)
+static void add_time_cells(HtmlTable *table, Pool *texts, const Row *row)
 {
     const Point *point = row->entry->point;
     const Estimate time = quantity_value(TIME, row->entry);
@@ -150,7 +150,7 @@ void append_points(GString *page, const Family *family, double share)
 {
     enum { OTHER_COLUMNS = 6, FEW_POINTS = 8 };
     static const char *const checks[CHECKED_COUNT] = {"no", "by rivals", "by a truth"};
-    g_autoptr(Texts) texts = texts_new();
+    g_autoptr(Pool) texts = pool_new();
     const GPtrArray *entries = family->entries;
     g_autoptr(GArray) dimensions = dimensions_of(entries, ROLES_VARIANT | ROLES_PARAM);
     g_autoptr(GArray) origins = dimensions_varying(entries, ROLE_FILE | ROLE_BENCH);
@@ -185,7 +185,7 @@ void append_points(GString *page, const Family *family, double share)
 
 void append_comparisons(GString *page, const Survey *survey, const Run *run, const char *title)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) comparisons = comparisons_worst_first(run);
     const guint shown = MIN(comparisons->len, MOST_COMPARISONS / survey->count);
     if (!shown)
@@ -223,7 +223,7 @@ static gint compare_statuses(gconstpointer a, gconstpointer b)
 void append_failures(GString *page, const Survey *survey)
 {
     enum { MOST_NAMES = 12 };
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GPtrArray) gaps = g_ptr_array_new();
     for (guint i = 0; i < survey->entries->len; i++)
         if (entry_is_gap(entry_at(survey->entries, i)))
@@ -263,7 +263,7 @@ static void append_fact(GString *page, const char *name, const char *text)
     html_element(page, "dd", text);
 }
 
-static void append_device(GString *page, Texts *texts, const Device *device)
+static void append_device(GString *page, Pool *texts, const Device *device)
 {
     append_fact(page, "GPU",
                 say(texts, "%s: sm_%" G_GINT64_FORMAT ", %" G_GINT64_FORMAT " SMs at %s, %s of L2, %s of memory",
@@ -284,7 +284,7 @@ static void append_device(GString *page, Texts *texts, const Device *device)
 // Each build once, named after the first point that it serves.
 static void append_builds(GString *page, const Survey *survey, const Run *run)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const gsize start = page->len;
     guint shown = 0;
@@ -304,7 +304,7 @@ static void append_builds(GString *page, const Survey *survey, const Run *run)
 
 void append_provenance(GString *page, const Survey *survey, guint file)
 {
-    Texts *texts = survey->texts;
+    Pool *texts = survey->texts;
     const Run *run = survey->runs[file];
     g_autoptr(GPtrArray) compilers = g_ptr_array_new();
     for (guint i = 0; i < run->builds->len; i++) {

@@ -1,25 +1,11 @@
 #include "results/report/texts.h"
 
-Texts *texts_new(void)
+const char *keep(Pool *texts, char *text)
 {
-    Texts *texts = g_new(Texts, 1);
-    texts->strings = g_ptr_array_new_with_free_func(g_free);
-    return texts;
+    return pool_keep(texts, text);
 }
 
-void texts_free(Texts *texts)
-{
-    g_ptr_array_unref(texts->strings);
-    g_free(texts);
-}
-
-const char *keep(Texts *texts, char *text)
-{
-    g_ptr_array_add(texts->strings, text);
-    return text;
-}
-
-const char *say(Texts *texts, const char *format, ...)
+const char *say(Pool *texts, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -28,12 +14,12 @@ const char *say(Texts *texts, const char *format, ...)
     return keep(texts, text);
 }
 
-const char *say_count(Texts *texts, size_t count, const char *noun)
+const char *say_count(Pool *texts, size_t count, const char *noun)
 {
     return say(texts, "%zu %s%s", count, noun, count == 1 ? "" : g_str_has_suffix(noun, "ch") ? "es" : "s");
 }
 
-const char *say_list(Texts *texts, const GPtrArray *strings, guint most)
+const char *say_list(Pool *texts, const GPtrArray *strings, guint most)
 {
     GString *list = g_string_new(NULL);
     for (guint i = 0; i < MIN(strings->len, most); i++) {

@@ -1,26 +1,18 @@
-// Strings that are freed together, so that a sentence can be put together from its parts in one expression.
+// Strings that a pool keeps, so that a sentence can be put together from its parts in one expression.
 #pragma once
 
-#include <glib.h>
+#include "results/pool.h"
 
-typedef struct {
-    GPtrArray *strings;
-} Texts;
+// pool_keep(), with a type that a format can check.
+const char *keep(Pool *texts, char *text);
 
-Texts *texts_new(void);
-void texts_free(Texts *texts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Texts, texts_free)
-
-// Takes `text` over, and returns it.
-const char *keep(Texts *texts, char *text);
-
-const char *say(Texts *texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *say(Pool *texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // "1 point", "2 points".
-const char *say_count(Texts *texts, size_t count, const char *noun);
+const char *say_count(Pool *texts, size_t count, const char *noun);
 
 // "a", "a and b", "a, b and c"; past `most` strings, "a, b and 3 more".
-const char *say_list(Texts *texts, const GPtrArray *strings, guint most);
+const char *say_list(Pool *texts, const GPtrArray *strings, guint most);
 
-// Appends to an array of strings that a Texts or a run owns.
+// Appends to an array of strings that a pool or a run owns.
 void add_text(GPtrArray *strings, const char *text);

@@ -1,6 +1,7 @@
 #include "results/store/merge.h"
 
 #include "results/error.h"
+#include "results/order.h"
 #include "results/shard.h"
 #include "results/store/copy.h"
 
@@ -188,7 +189,7 @@ static bool check_complete(const Merger *merger, GError **error)
 
 static gint compare_places(const Point *a, const Point *b)
 {
-    return a && b ? (a->place > b->place) - (a->place < b->place) : !a - !b;
+    return a && b ? ORDER_OF(a->place, b->place) : !a - !b;
 }
 
 static gint compare_points(gconstpointer a, gconstpointer b)

@@ -4,7 +4,7 @@
 
 Run *compile_file(const char *path, GError **error)
 {
-    g_autoptr(SuiteFile) suite = suite_file_load(path, error);
+    g_autoptr(SuiteFile) suite = suite_file_load(path, &(Project){0}, error);
     g_autoptr(Run) run = run_new();
     if (!suite || !plan_expand(suite, &(Selection){0}, "90", 0, run, error))
         return NULL;

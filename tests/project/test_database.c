@@ -42,7 +42,7 @@ static char *describe(const Recipe *recipe)
 static char *outcome_of(const char *path, const Project *project, int cc)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(SuiteFile) suite = suite_file_load_in(path, project, &error);
+    g_autoptr(SuiteFile) suite = suite_file_load(path, project, &error);
     g_autoptr(Run) run = run_new();
     if (!suite || !plan_expand(suite, NULL, NULL, cc, run, &error))
         return shortened(g_string_new(error->message));
@@ -173,7 +173,7 @@ START_TEST(a_target_chooses_among_entries_that_differ)
     g_autofree char *missing = outcome_of(path, &(Project){.target = "u"}, 90);
     assert_contains(missing, "for the CMake target 'u', whose objects would be in 'CMakeFiles/u.dir/'");
 
-    g_autoptr(SuiteFile) suite = suite_file_load(path, NULL);
+    g_autoptr(SuiteFile) suite = suite_file_load(path, &(Project){0}, NULL);
     g_autoptr(Run) run = run_new();
     ck_assert(plan_expand(suite, NULL, "90", 0, run, NULL));
     ck_assert(has_note(run, "in several ways, and the first was taken"));

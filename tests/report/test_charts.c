@@ -176,7 +176,7 @@ END_TEST
 
 START_TEST(rows_lose_only_whole_parameters_that_all_share)
 {
-    g_autoptr(Texts) texts = texts_new();
+    g_autoptr(Pool) texts = pool_new();
     g_autoptr(Chart) chart = chart_new("rows");
     chart_add_row(chart, "scan whole T=unsigned int n=4", "1");
     chart_add_row(chart, "scan debug T=unsigned char n=4", "2");
@@ -189,7 +189,7 @@ END_TEST
 
 START_TEST(a_long_label_keeps_what_differs_and_shares_a_stripe_with_its_mark)
 {
-    g_autoptr(Texts) texts = texts_new();
+    g_autoptr(Pool) texts = pool_new();
     g_autoptr(Chart) chart = chart_new("rows");
     const char *same = keep(texts, g_strnfill(300, 'x'));
     const char *const names[] = {"é1é", "è2è"};

@@ -139,7 +139,7 @@ START_TEST(the_limiter_follows_the_counters_and_cites_them)
     sample_metric(run, point, "achieved_occupancy", "%", limits[_i].occupancy);
     point->resources.spill_bytes = limits[_i].spill_bytes;
     point->bytes = limits[_i].bytes;
-    g_autoptr(Texts) texts = texts_new();
+    g_autoptr(Pool) texts = pool_new();
     const Limiter limiter = limiter_of(&(Entry){.point = point, .run = run}, texts);
     ck_assert_pstr_eq(limiter.cause, limits[_i].cause);
     assert_contains(limiter.evidence, limits[_i].evidence);

@@ -25,7 +25,7 @@ Planned try_plan(const char *text, const Selection *selection)
 Planned try_plan_file(const char *path)
 {
     Planned planned = {0};
-    planned.suite = suite_file_load(path, &planned.error);
+    planned.suite = suite_file_load(path, &(Project){0}, &planned.error);
     return expand(planned, NULL);
 }
 

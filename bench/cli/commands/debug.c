@@ -4,7 +4,6 @@
 #include "bench/cli/steps/interrupt.h"
 #include "bench/cli/steps/prepare.h"
 #include "bench/cli/steps/replay.h"
-#include "bench/compile/command_line.h"
 #include "bench/compile/compile.h"
 #include "bench/measure/transcript.h"
 #include "results/escape.h"
@@ -41,7 +40,7 @@ static bool refuse_selection(const Run *run, GError **error)
         g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
         selection_spell(g_ptr_array_index(run->points, i), builder);
         g_auto(GStrv) words = g_strv_builder_end(builder);
-        g_autofree char *line = command_spell((const char *const *)words);
+        g_autofree char *line = escape_command((const char *const *)words);
         g_string_append_printf(list, "\n  %s", line);
     }
     if (run->points->len > MOST_LISTED)
@@ -61,7 +60,7 @@ static bool select_point(Session *session, GError **error)
     session->stored = is_results_file(path);
     if (session->stored)
         replay_load(path, arguments, side, &trouble);
-    else if ((*side = (Loaded){run_new(), suite_file_load_in(path, &arguments->project, &trouble)}).suite)
+    else if ((*side = (Loaded){run_new(), suite_file_load(path, &arguments->project, &trouble)}).suite)
         prepare_plan(side->suite, arguments, &session->crew, side->run, &native_cc, &trouble);
     // What is wrong with the selection comes before the lack of a GPU.
     const bool selected = !trouble || (trouble->code == EXIT_MACHINE && side->run && side->run->points->len);
@@ -159,7 +158,7 @@ static ExitCode debug(const Arguments *arguments, GError **error)
     if (!argv)
         return EXIT_MACHINE;
     if (arguments->print) {
-        g_autofree char *line = command_spell((const char *const *)argv);
+        g_autofree char *line = escape_command((const char *const *)argv);
         puts(line);
         return EXIT_PASSED;
     }

@@ -76,7 +76,7 @@ static bool load(Session *session, GError **error)
     if (resumes_alone)
         loaded_move(&session->side, &session->earlier);
     else if (!session->stored)
-        session->side = (Loaded){run_new(), suite_file_load_in(path, &arguments->project, error)};
+        session->side = (Loaded){run_new(), suite_file_load(path, &arguments->project, error)};
     else if (!replay_load(path, arguments, &session->side, error))
         return false;
     return session->side.suite && check_metrics(session, error) &&

@@ -43,7 +43,7 @@ static bool load(Session *session, GError **error)
                          arguments->device);
     if (is_results_file(path))
         return fail_with(error, EXIT_BAD_INPUT, "'%s' is a results file, and 'tune' compiles; give it the suite", path);
-    session->side = (Loaded){run_new(), suite_file_load_in(path, &arguments->project, error)};
+    session->side = (Loaded){run_new(), suite_file_load(path, &arguments->project, error)};
     return session->side.suite && prepare_check_metrics(session->side.suite, error);
 }
 

@@ -1,8 +1,8 @@
 #include "bench/cli/print/debug_lines.h"
 
 #include "bench/cli/print/table_details.h"
-#include "bench/compile/command_line.h"
 #include "bench/suite/plan.h"
+#include "results/escape.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -56,7 +56,7 @@ static void print_line(const Run *run, const Point *point, const char *operand, 
     if (wants_sanitizer(point))
         g_strv_builder_add_many(builder, "--tool", "sanitizer", NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_autofree char *line = command_spell((const char *const *)words);
+    g_autofree char *line = escape_command((const char *const *)words);
     text_print(out, STYLE_PLAIN, TABLE_INDENT, "%s", line);
 }
 

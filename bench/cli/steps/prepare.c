@@ -4,6 +4,7 @@
 #include "bench/compile/compile.h"
 #include "bench/suite/job.h"
 #include "cupti/sets.h"
+#include "results/format.h"
 #include "results/occupancy.h"
 
 #include <stdio.h>
@@ -99,5 +100,5 @@ void prepare_print_points(const Run *run)
         g_autofree char *name = point_name(g_ptr_array_index(run->points, i));
         puts(name);
     }
-    fprintf(stderr, "%u %s\n", run->points->len, run->points->len == 1 ? "point" : "points");
+    fprintf(stderr, "%u point%s\n", run->points->len, plural(run->points->len));
 }

@@ -99,7 +99,7 @@ bool baseline_build(const Arguments *arguments, const Run *run, GHashTable *shar
     base->run = run_new();
     base->run->git_commit = run_text(base->run, tree->commit);
     const Project project = {arguments->project.commands, arguments->project.target, tree->copy, tree->checkout};
-    base->suite = suite_file_load_in(tree->suite_path, &project, error);
+    base->suite = suite_file_load(tree->suite_path, &project, error);
     const bool planned = base->suite && plan_expand(base->suite, &values, arguments->arch, cc, base->run, error) &&
                          plan_narrow(base->run, &arguments->selection, false, error);
     if (planned && shards)

@@ -1,4 +1,4 @@
-#include "bench/expr/pool.h"
+#include "results/pool.h"
 
 typedef struct {
     gpointer memory;

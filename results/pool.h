@@ -1,4 +1,4 @@
-// Memory that is freed all at once: what a parser makes lives as long as its pool.
+// Memory that is freed all at once, such as what a parser makes, or the words of a report.
 #pragma once
 
 #include <glib.h>
