@@ -167,6 +167,20 @@ static void add_buffers(const Problem *problem, Rival *rival, json_t *indices, j
     }
 }
 
+// Puts the parts of `before` in the place of their equals in `now`. Neighbours differ in little, so this saves most of
+// a large problem's memory.
+static json_t *share_parts(json_t *now, json_t *before)
+{
+    if (json_equal(now, before))
+        return before;
+    const char *name = NULL;
+    json_t *part = NULL;
+    json_object_foreach(now, name, part) json_object_set(now, name, share_parts(part, json_object_get(before, name)));
+    EACH_ITEM (item, now)
+        json_array_set(now, item_index, share_parts(item, json_array_get(before, item_index)));
+    return now;
+}
+
 json_t *describe_problem(Problem *problem, GHashTable *blobs)
 {
     json_auto_t *indices = json_object();
@@ -181,8 +195,9 @@ json_t *describe_problem(Problem *problem, GHashTable *blobs)
         add_code(blobs, rival, rival->job->work.build);
         add_code(blobs, rival, rival->job->formulas.build);
         add_code(blobs, rival, rival->job->reference.build);
-        json_array_append_new(points, json_pack("{so sb}", "work", describe_program(rival, &rival->job->work), "warm",
-                                                rival->point->warm));
+        json_auto_t *point =
+            json_pack("{so sb}", "work", describe_program(rival, &rival->job->work), "warm", rival->point->warm);
+        json_array_append(points, share_parts(point, json_array_get(points, json_array_size(points) - 1)));
     }
     return json_pack("{so so}", "buffers", buffers, "points", points);
 }

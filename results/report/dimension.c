@@ -119,12 +119,18 @@ static gint compare_values(gconstpointer a, gconstpointer b, gpointer dimension)
     return ORDER_OF(first, second);
 }
 
-GPtrArray *dimension_values(Dimension dimension, const GPtrArray *entries)
+static GPtrArray *unsorted_values(Dimension dimension, const GPtrArray *entries)
 {
     GPtrArray *values = group(entries, &dimension, 1);
     for (guint i = values->len; i-- > 0;)
         if (!exact_text(dimension, entry_at(g_ptr_array_index(values, i), 0)))
             g_ptr_array_remove_index(values, i);
+    return values;
+}
+
+GPtrArray *dimension_values(Dimension dimension, const GPtrArray *entries)
+{
+    GPtrArray *values = unsorted_values(dimension, entries);
     if (dimension_is_numeric(dimension, entries))
         g_ptr_array_sort_with_data(values, compare_values, &dimension);
     return values;
@@ -193,7 +199,7 @@ static bool follows(Dimension dimension, const GPtrArray *leader_values)
 
 void dimensions_drop(GArray *dimensions, Dimension leader, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) values = dimension_values(leader, entries);
+    g_autoptr(GPtrArray) values = unsorted_values(leader, entries);
     for (guint i = dimensions->len; i-- > 0;)
         if (dimension_at(dimensions, i).role == leader.role && follows(dimension_at(dimensions, i), values))
             g_array_remove_index(dimensions, i);
@@ -201,7 +207,7 @@ void dimensions_drop(GArray *dimensions, Dimension leader, const GPtrArray *entr
 
 static guint count_values(Dimension dimension, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) values = dimension_values(dimension, entries);
+    g_autoptr(GPtrArray) values = unsorted_values(dimension, entries);
     return values->len;
 }
 
@@ -227,7 +233,7 @@ GArray *dimensions_free(const GPtrArray *entries, unsigned roles)
 
 GArray *dimensions_zipped(Dimension leader, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) values = dimension_values(leader, entries);
+    g_autoptr(GPtrArray) values = unsorted_values(leader, entries);
     g_autoptr(GArray) others = dimensions_varying(entries, leader.role);
     GArray *zipped = g_array_new(FALSE, FALSE, sizeof(Dimension));
     dimensions_add(zipped, leader);

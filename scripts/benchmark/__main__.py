@@ -10,6 +10,7 @@ from collections.abc import Callable
 import accuracy
 import counters
 import gate
+import growth
 import kinds
 import offline
 import survival
@@ -24,6 +25,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "edit": sweep.edit,
     "kinds": kinds.main,
     "offline": offline.main,
+    "growth": growth.main,
     "tuning": tuning.main,
     "false-alarms": gate.false_alarms,
     "planted": gate.planted,
