@@ -3,6 +3,9 @@
 #include "bench/suite/selection.h"
 #include "results/error.h"
 
+#include <math.h>
+#include <string.h>
+
 // The values of one --set, each with whether a point has it.
 typedef struct {
     const Override *override;
@@ -65,6 +68,45 @@ static bool filter_passes(const Filter *filter, const Point *point)
     return true;
 }
 
+static bool choice_passes(const Choice *choice, const Filter *filters, const Point *point)
+{
+    bool wanted = choice_has_bench(choice, point->bench, point->family) && choice_has_variant(choice, point->variant);
+    for (guint k = 0; k < choice->overrides->len; k++)
+        wanted &= filter_passes(&filters[k], point);
+    return wanted;
+}
+
+// Undoes param_display().
+static Param param_named(Pool *pool, char *assignment)
+{
+    const char *name = strsep(&assignment, "=");
+    const char *shown = assignment ? assignment : "";
+    const Reader reader = {pool, NULL};
+    Value value = {0};
+    if (!g_ascii_isdigit(shown[*shown == '-']) || !read_constant(&reader, span_of(shown), &value) ||
+        !value_is_number(value))
+        return (Param){.name = name, .text = shown, .number = NAN};
+    return (Param){.name = name, .text = pool_keep(pool, value_text(value)), .number = value_real(value)};
+}
+
+// All that is stored of a missing point is its name.
+static bool missing_passes(const Choice *choice, const Filter *filters, const char *name)
+{
+    g_auto(GStrv) words = g_strsplit(name, " ", 3);
+    if (g_strv_length(words) < 2)
+        return true;
+    g_autofree char *family = g_strndup(words[0], strcspn(words[0], "."));
+    g_auto(GStrv) assignments =
+        g_regex_split_simple(" (?=\\w+=)", words[2] && choice->overrides->len ? words[2] : "", G_REGEX_RAW, 0);
+    g_autoptr(GArray) params = g_array_new(FALSE, FALSE, sizeof(Param));
+    for (char **assignment = assignments; *assignment; assignment++) {
+        const Param param = param_named(choice->pool, *assignment);
+        g_array_append_val(params, param);
+    }
+    return choice_passes(choice, filters,
+                         &(Point){.bench = words[0], .family = family, .variant = words[1], .params = params});
+}
+
 static bool check_matched(const Filter *filter, GError **error)
 {
     for (guint i = 0; i < filter->values->len; i++) {
@@ -91,11 +133,7 @@ bool plan_narrow(Run *run, const Selection *selection, bool strict, GError **err
     g_autoptr(GHashTable) unwanted = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < run->points->len; i++) {
         Point *point = g_ptr_array_index(run->points, i);
-        bool wanted =
-            choice_has_bench(choice, point->bench, point->family) && choice_has_variant(choice, point->variant);
-        for (guint k = 0; k < count; k++)
-            wanted &= filter_passes(&filters[k], point);
-        if (!wanted)
+        if (!choice_passes(choice, filters, point))
             g_hash_table_add(unwanted, point);
     }
     for (guint i = 0; strict && i < count; i++)
@@ -103,6 +141,11 @@ bool plan_narrow(Run *run, const Selection *selection, bool strict, GError **err
             return false;
     if (strict && run->points->len > 0 && g_hash_table_size(unwanted) == run->points->len)
         return fail_with(error, EXIT_BAD_INPUT, "no point matches --bench, --variant and --set together");
+    for (guint i = 0; i < run->comparisons->len; i++) {
+        Comparison *comparison = g_ptr_array_index(run->comparisons, i);
+        if (!comparison->point && comparison->name && !missing_passes(choice, filters, comparison->name))
+            g_hash_table_add(unwanted, comparison);
+    }
     run_remove_points(run, unwanted);
     return true;
 }

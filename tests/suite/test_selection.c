@@ -100,8 +100,24 @@ START_TEST(only_strict_narrowing_minds_what_matches_nothing)
 }
 END_TEST
 
+START_TEST(a_selection_narrows_the_missing_points_too)
+{
+    static const char *const names[] = {"zip plain m=1Mi op=-O1 -G", "zip.gone plain m=3", "zip plain",
+                                        "zip plain m=2Mi",           "zip other m=3",      "gone plain m=3"};
+    g_auto(Planned) planned = plan(suite);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        run_add_comparison(planned.run)->name = names[i];
+    const Selection selection = {WORDS("zip"), WORDS("plain"), WORDS("m=3,1048576", "op=\"-O1 -G\"")};
+    ck_assert(plan_narrow(planned.run, &selection, false, NULL));
+    ck_assert_uint_eq(planned.run->comparisons->len, 3);
+    for (guint i = 0; i < 3; i++)
+        ck_assert_str_eq(((Comparison *)g_ptr_array_index(planned.run->comparisons, i))->name, names[i]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_selection_narrows_the_missing_points_too);
     tcase_add_loop_test(tests, a_selection_shapes_the_plan, 0, G_N_ELEMENTS(narrowings) + G_N_ELEMENTS(replacements));
     tcase_add_loop_test(tests, a_selection_narrows_a_stored_run, 0, G_N_ELEMENTS(narrowings));
     tcase_add_test(tests, a_let_that_was_set_is_replayed_from_the_point);
