@@ -67,12 +67,23 @@ int arch_cc(const char *arch)
     return arch ? (int)g_ascii_strtoll(arch, NULL, 10) : 0;
 }
 
+// Only the largest block of a pipeline is known, so it counts only if no kernel allows it.
+static bool past_launch_bounds(const Point *point)
+{
+    const GArray *kernels = point->build->kernels;
+    guint past = 0;
+    for (guint i = 0; i < kernels->len; i++)
+        past += point->threads > g_array_index(kernels, Kernel, i).max_threads;
+    return past && past == kernels->len && !point->build->host;
+}
+
 void run_set_occupancy(Run *run)
 {
     for (guint i = 0; i < run->points->len; i++) {
         Point *point = g_ptr_array_index(run->points, i);
         if (point->build && point->build->status == STATUS_BUILT && isnan(point->occupancy))
-            point->occupancy =
-                occupancy_of(arch_cc(point->arch), &point->resources, point->threads, point->dynamic_shared_bytes);
+            point->occupancy = past_launch_bounds(point) ? 0
+                                                         : occupancy_of(arch_cc(point->arch), &point->resources,
+                                                                        point->threads, point->dynamic_shared_bytes);
     }
 }

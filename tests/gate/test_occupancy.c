@@ -85,8 +85,23 @@ START_TEST(compiled_points_get_the_occupancy_of_their_arch)
 }
 END_TEST
 
+START_TEST(a_block_past_the_launch_bounds_has_no_occupancy)
+{
+    g_autoptr(Run) run = run_of(2, "code");
+    for (guint i = 0; i < 2; i++) {
+        Point *point = point_at(run, i);
+        g_array_append_vals(g_array_set_size(point->build->kernels, 0), &(Kernel){.max_threads = 256}, 1);
+        point->threads = 256 << i;
+    }
+    run_set_occupancy(run);
+    ck_assert_double_gt(point_at(run, 0)->occupancy, 0);
+    ck_assert_double_eq(point_at(run, 1)->occupancy, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_block_past_the_launch_bounds_has_no_occupancy);
     tcase_add_loop_test(tests, occupancy_is_that_of_the_toolkits_calculator, 0, G_N_ELEMENTS(gpus));
     tcase_add_test(tests, what_is_unknown_gives_no_occupancy);
     tcase_add_test(tests, compiled_points_get_the_occupancy_of_their_arch);
