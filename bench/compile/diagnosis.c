@@ -127,6 +127,8 @@ static char *remedy(const Order *order, const Sources *sources, const char *erro
         return g_strdup_printf("nvcc %s builds for %s; choose one of those with 'arch' or --arch, or another toolkit "
                                "with 'nvcc'",
                                order->toolchain->nvcc_version, order->toolchain->targets);
+    if (says(log, "not allowed when compiling for multiple GPU architectures"))
+        return g_strdup("a flag names another arch; choose it with the variant's 'arch' or with --arch instead");
     if (recipe->lto && !recipe->arch.real && order_is_shared_object(order))
         return g_strdup("nvcc cannot link a 'call' with LTO to PTX alone; choose an arch with machine code");
     if (!separable && log_needs_separable(log, recipe))

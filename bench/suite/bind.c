@@ -92,8 +92,9 @@ void bind_arguments(Env *env, const Line *line, const Kernel *kernel, const GArr
     g_auto(GStrv) codes = g_strsplit(kernel->parameters ? kernel->parameters : "", " ", -1);
     const guint count = g_strv_length(codes);
     if (count != written->len) {
-        env_fail(env, line->value.start, "the launch has %u argument%s, and the kernel takes %u: %s", written->len,
-                 plural(written->len), count, signature);
+        env_fail(env, line->value.start, "the launch has %u argument%s, and the kernel takes %u%s: %s", written->len,
+                 plural(written->len), count, written->len < count ? ", counting any that has a default" : "",
+                 signature);
         return;
     }
     g_array_set_size(arguments, count);

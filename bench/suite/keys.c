@@ -1,4 +1,5 @@
 // The keys, and the readers of those whose values are simple.
+#include "bench/suite/nvcc_line.h"
 #include "bench/suite/syntax.h"
 
 #include <math.h>
@@ -130,6 +131,15 @@ static bool read_flags(const Reader *reader, Line *line)
     g_auto(GStrv) arguments = NULL;
     if (!g_shell_parse_argv(g_strdelimit(text, "\r", ' '), NULL, &arguments, NULL))
         return complain(reader->diagnostics, line->value.start, "the flags have a quote that is not closed");
+    if (!arguments[1] && span_unquote(line->value).start != line->value.start && strstr(arguments[0], " -"))
+        return complain(reader->diagnostics, line->value.start,
+                        "in quotes, these flags are one argument; leave the quotes out");
+    // Beside cubench's own it would add a target, and the point would not run the code that it names.
+    const char *arch = nvcc_arch_option((const char *const *)arguments);
+    if (arch)
+        return complain(reader->diagnostics, line->value.start,
+                        "'%s' cannot be among the flags; give the variant a line such as '%s'", arch,
+                        keys[KEY_ARCH].example);
     for (char **argument = arguments; *argument; argument++) {
         if (g_str_has_suffix(*argument, ",") || g_str_has_suffix(*argument, ";") || g_str_equal(*argument, "//"))
             return complain(reader->diagnostics, line->value.start,

@@ -162,10 +162,33 @@ static bool read_item(const Reader *reader, List *list, Span span)
     return true;
 }
 
+// How other tools write lists. The first would otherwise pass for a subtraction.
+static bool check_spelling(const Reader *reader, Span span)
+{
+    static const struct {
+        const char *pattern, *advice;
+    } foreign[] = {
+        {"^\\d+(Ki|Mi|Gi)?-\\d+(Ki|Mi|Gi)?$",
+         "is ambiguous; write a range as '1 .. 4', or a difference with spaces around the '-'"},
+        {"^\\d[\\w.]*\\s*(:|\\.\\.\\.|to\\b)|^range\\(",
+         "is no range; write one as '32 .. 256 step 32' or '32 .. 256 times 2'"},
+        {"^\\d+(\\.\\d+)?\\w*\\s+\\d", "is more than one value; separate them with commas"},
+        {"^[\\[{]", "is in brackets; a list needs none"},
+    };
+    g_autofree char *text = span_copy(span);
+    // Most items are plain numbers, and a list may have many.
+    for (size_t i = 0; strpbrk(text, "-:( \t[{") && i < G_N_ELEMENTS(foreign); i++)
+        if (g_regex_match_simple(foreign[i].pattern, text, G_REGEX_RAW, 0))
+            return complain(reader->diagnostics, span.start, "'%s' %s", text, foreign[i].advice);
+    return true;
+}
+
 static bool read_row(const Reader *reader, List *list, Span span)
 {
     Span before = span;
     Span after = span;
+    if (list->width == 1 && !check_spelling(reader, span))
+        return false;
     if (list->width == 1)
         return span_cut(span, "..", &before, &after) ? read_range(reader, list, before, after)
                                                      : read_item(reader, list, span);

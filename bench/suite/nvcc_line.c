@@ -137,6 +137,17 @@ char *nvcc_setting(const char *const *arguments)
     return setting_of(known, value);
 }
 
+const char *nvcc_arch_option(const char *const *arguments)
+{
+    for (; *arguments; arguments++) {
+        const char *word = *arguments, *value = NULL;
+        const Known *known = read_option(&arguments, &value);
+        if (known && (known->use == USE_ARCH || known->use == USE_CODE || known->use == USE_GENCODE))
+            return word;
+    }
+    return NULL;
+}
+
 char *real_path_from(const char *folder, const char *path)
 {
     g_autofree char *whole = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);

@@ -29,6 +29,9 @@ NvccLine *nvcc_line_read(Pool *pool, const char *folder, const char *const *argu
 // it.
 char *nvcc_setting(const char *const *arguments);
 
+// The first of `arguments` that chooses an arch, or NULL.
+const char *nvcc_arch_option(const char *const *arguments);
+
 // The line's arch that the driver would choose for a GPU of compute capability `cc`. If that is 0, or none suits it,
 // the newest. The line has at least one.
 Arch nvcc_line_arch(const NvccLine *line, int cc);

@@ -44,6 +44,7 @@ static const struct {
     {"{1}", "i4", 0, "takes no struct"},
     {"1", "s8", 0, "write its fields in braces"},
     {"1, 2", "i4", 0, "has 2 arguments, and the kernel takes 1"},
+    {"1", "i4 i4", 0, "takes 2, counting any that has a default"},
     {"1", "", 0, "has 1 argument, and the kernel takes 0"},
 };
 
