@@ -6,8 +6,16 @@
 #include "results/export/remarks.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
 
 enum { MOST_KEY_METRICS = 4 };
+
+static guint page_width(FILE *out)
+{
+    struct winsize size = {0};
+    const bool terminal = ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col > TABLE_INDENT;
+    return terminal ? size.ws_col : TABLE_WIDTH;
+}
 
 static void print_legends(const GArray *legends, FILE *out)
 {
@@ -29,7 +37,7 @@ static bool print_section(const Section *section, bool verbose, Footnotes *footn
     const bool has_more = metrics->len > MOST_KEY_METRICS;
     g_ptr_array_set_size(metrics, verbose ? 0 : (gint)MIN(metrics->len, MOST_KEY_METRICS));
     g_autoptr(TextTable) table = section_table(section, metrics, remarks.cells);
-    const guint dropped = text_table_fit(table, TABLE_WIDTH - TABLE_INDENT);
+    const guint dropped = text_table_fit(table, page_width(out) - TABLE_INDENT);
     text_print(out, STYLE_BOLD, 0, "\n%s", section->title);
     text_table_print(table, TABLE_INDENT, out);
     print_legends(remarks.legends, out);
