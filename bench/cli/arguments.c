@@ -156,6 +156,9 @@ static bool read_values(Arguments *arguments, const Option *option, GStrv values
     if (values[1])
         return fail_with(error, EXIT_BAD_INPUT, "'--%s' is given twice, as '%s' and as '%s'; give it once",
                          option->name, values[0], values[1]);
+    if (option->takes == TAKES_PATH && g_str_equal(values[0], "-"))
+        return fail_with(error, EXIT_BAD_INPUT, "'--%s' takes a path, and '-' stands for no stream here; name a file",
+                         option->name);
     switch (option->takes) {
     case TAKES_COUNT:
         return read_integer(option, values[0], &FIELD_OF(arguments, option, int), error);

@@ -93,6 +93,7 @@ static const struct {
     {{"f", "--force=no"}, "takes no value"},
     {{"f", "--output"}, "'--output' needs a value"},
     {{"f", "--output", "--force"}, "'--output' needs a value"},
+    {{"f", "-o", "-"}, "stands for no stream"},
     {{"f", "--output="}, "empty value"},
     {{"f", "-oa", "-ob"}, "given twice"},
     {{"--force"}, "usage: cubench try FILE [FILE]"},

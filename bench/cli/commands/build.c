@@ -7,7 +7,7 @@
 
 static ExitCode execute(const Arguments *arguments, GError **error)
 {
-    g_autoptr(SuiteFile) suite = suite_file_load(suite_operand(arguments), &arguments->project, error);
+    g_autoptr(SuiteFile) suite = prepare_suite(arguments, error);
     g_autoptr(Run) run = run_new();
     g_autoptr(Crew) crew = NULL;
     int64_t native_cc = 0;

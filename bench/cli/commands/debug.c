@@ -60,7 +60,7 @@ static bool select_point(Session *session, GError **error)
     session->stored = is_results_file(path);
     if (session->stored)
         replay_load(path, arguments, side, &trouble);
-    else if ((*side = (Loaded){run_new(), suite_file_load(path, &arguments->project, &trouble)}).suite)
+    else if ((*side = (Loaded){run_new(), prepare_suite(arguments, &trouble)}).suite)
         prepare_plan(side->suite, arguments, &session->crew, side->run, &native_cc, &trouble);
     // What is wrong with the selection comes before the lack of a GPU.
     const bool selected = !trouble || (trouble->code == EXIT_MACHINE && side->run && side->run->points->len);

@@ -1,4 +1,5 @@
 // cubench init: write a starting suite from a source's kernels.
+#include "bench/cli/steps/file_kind.h"
 #include "bench/cli/steps/inputs.h"
 #include "bench/init/starter.h"
 #include "results/escape.h"
@@ -10,7 +11,8 @@
 static ExitCode execute(const Arguments *arguments, GError **error)
 {
     const char *path = arguments->output ? arguments->output : "suite.cfg";
-    if (!inputs_check_output(&(Inputs){.paths = arguments->files}, path, arguments->force, error))
+    if (!inputs_check_output(&(Inputs){.paths = arguments->files}, path, arguments->force, error) ||
+        !file_kind_check(path, FILE_SUITE, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GString) listing = g_string_new(NULL);
     g_autofree char *text = starter_suite(arguments->files[0], path, listing, error);

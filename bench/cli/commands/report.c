@@ -1,6 +1,7 @@
 // cubench report: one HTML page about results files.
 #include "results/report/report.h"
 
+#include "bench/cli/steps/file_kind.h"
 #include "bench/cli/steps/inputs.h"
 #include "results/text_table.h"
 
@@ -13,7 +14,7 @@ static bool write_report(const Arguments *arguments, GError **error)
     const char *path = arguments->output ? arguments->output : beside ? beside : "report.html";
     const bool renews = g_strcmp0(path, beside) == 0 && report_is_at(path);
     if (!inputs_check_output(&inputs, path, arguments->force || renews, error) ||
-        !inputs_load(&inputs, arguments, error) ||
+        !file_kind_check(path, FILE_REPORT, error) || !inputs_load(&inputs, arguments, error) ||
         !report_write((const Run *const *)inputs.runs->pdata, (const char *const *)inputs.paths, inputs.runs->len, path,
                       error))
         return false;

@@ -7,7 +7,6 @@
 #include "bench/cli/steps/resume.h"
 #include "bench/cli/steps/verdict.h"
 #include "bench/measure/measure.h"
-#include "cupti/sets.h"
 #include "results/shard.h"
 
 // What one `run` holds from start to end.
@@ -57,9 +56,6 @@ static bool check_metrics(Session *session, GError **error)
     if (!prepare_metric_words(arguments, &session->metrics, error))
         return false;
     session->gated_metrics = gate_metric_names(&arguments->gate);
-    for (char **word = session->gated_metrics; *word; word++)
-        if (!metric_word_check(*word, error))
-            return false;
     return prepare_check_metrics(session->side.suite, error);
 }
 
@@ -76,7 +72,7 @@ static bool load(Session *session, GError **error)
     if (resumes_alone)
         loaded_move(&session->side, &session->earlier);
     else if (!session->stored)
-        session->side = (Loaded){run_new(), suite_file_load(path, &arguments->project, error)};
+        session->side = (Loaded){run_new(), prepare_suite(arguments, error)};
     else if (!replay_load(path, arguments, &session->side, error))
         return false;
     return session->side.suite && check_metrics(session, error) &&

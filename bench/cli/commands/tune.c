@@ -32,7 +32,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_release)
 static bool load(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
-    const char *path = suite_operand(arguments);
     if (!budget_parse(arguments->budget, &session->tuning.budget, error) ||
         !objective_parse(arguments->objective, &session->objective, error) ||
         !prepare_metric_words(arguments, &session->metrics, error) ||
@@ -41,9 +40,7 @@ static bool load(Session *session, GError **error)
     if (arguments->device && (strchr(arguments->device, ',') || g_str_equal(arguments->device, "all")))
         return fail_with(error, EXIT_BAD_INPUT, "rivals are timed on one GPU; give '--device' one number, not '%s'",
                          arguments->device);
-    if (is_results_file(path))
-        return fail_with(error, EXIT_BAD_INPUT, "'%s' is a results file, and 'tune' compiles; give it the suite", path);
-    session->side = (Loaded){run_new(), suite_file_load(path, &arguments->project, error)};
+    session->side = (Loaded){run_new(), prepare_suite(arguments, error)};
     return session->side.suite && prepare_check_metrics(session->side.suite, error);
 }
 

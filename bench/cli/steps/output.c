@@ -1,6 +1,7 @@
 #include "bench/cli/steps/output.h"
 
 #include "bench/cli/print/table.h"
+#include "bench/cli/steps/file_kind.h"
 #include "bench/cli/steps/interrupt.h"
 #include "bench/cli/steps/verdict.h"
 #include "results/report/report.h"
@@ -40,6 +41,8 @@ bool output_claim(Output *output, const Arguments *arguments, const Run *run, co
         is_input |= place_is_same(requested, *file);
     if (is_input)
         return fail_with(error, EXIT_BAD_INPUT, "the output '%s' is also an input; choose another name", requested);
+    if (!file_kind_check(arguments->output, FILE_RESULTS, error))
+        return false;
     temporary_sweep();
     output->claim = store_claim(requested, suite_name, arguments->force || arguments->resume, error);
     output->path = output->claim ? output->claim->path : NULL;

@@ -1,6 +1,8 @@
 #include "bench/cli/steps/prepare.h"
 
+#include "bench/cli/steps/file_kind.h"
 #include "bench/cli/steps/interrupt.h"
+#include "bench/cli/steps/replay.h"
 #include "bench/compile/compile.h"
 #include "bench/suite/job.h"
 #include "cupti/sets.h"
@@ -15,6 +17,21 @@ enum { STAND_IN_CC = 90 };
 const char *suite_operand(const Arguments *arguments)
 {
     return arguments->files[0] ? arguments->files[0] : "suite.cfg";
+}
+
+SuiteFile *prepare_suite(const Arguments *arguments, GError **error)
+{
+    const char *path = suite_operand(arguments);
+    if (is_results_file(path))
+        fail_with(error, EXIT_BAD_INPUT, "'%s' is a results file, and this command compiles; give it the suite", path);
+    else if (file_kind(path) == FILE_SOURCE)
+        fail_with(error, EXIT_BAD_INPUT, "'%s' is a source, not a suite; 'cubench init' writes a suite for it", path);
+    else if (!arguments->files[0] && !g_file_test(path, G_FILE_TEST_EXISTS))
+        fail_with(error, EXIT_BAD_INPUT,
+                  "there is no '%s' here; name a suite, or write one with 'cubench init SOURCE.cu'", path);
+    else
+        return suite_file_load(path, &arguments->project, error);
+    return NULL;
 }
 
 bool prepare_check_metrics(const SuiteFile *suite, GError **error)

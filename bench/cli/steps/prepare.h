@@ -8,6 +8,9 @@
 // The suite that a command was given, or suite.cfg.
 const char *suite_operand(const Arguments *arguments);
 
+// Reads that suite, and tells what to do with a source or a results file in its place.
+SuiteFile *prepare_suite(const Arguments *arguments, GError **error);
+
 // Whether each word of the suite's `metrics` keys could name some.
 bool prepare_check_metrics(const SuiteFile *suite, GError **error);
 

@@ -85,6 +85,10 @@ bool baseline_is_commit(const char *against)
 
 bool baseline_load(const Arguments *arguments, Loaded *base, GError **error)
 {
+    if (!g_file_test(arguments->against, G_FILE_TEST_EXISTS) && !is_results_file(arguments->against))
+        return fail_with(error, EXIT_BAD_INPUT,
+                         "there is no file '%s'; for a branch or a commit, write '" COMMIT_PREFIX "%s'",
+                         arguments->against, arguments->against);
     return loaded_read(arguments->against, base, error) && plan_narrow(base->run, &arguments->selection, false, error);
 }
 

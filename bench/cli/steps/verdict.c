@@ -1,5 +1,7 @@
 #include "bench/cli/steps/verdict.h"
 
+#include "bench/cli/steps/file_kind.h"
+#include "cupti/sets.h"
 #include "results/gate/print.h"
 #include "results/store/place.h"
 
@@ -43,13 +45,23 @@ static bool check_junit(const Arguments *arguments, GError **error)
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(path, W_OK) != 0 && (errno != ENOENT || access(folder, W_OK | X_OK) != 0))
         return fail_with(error, EXIT_BAD_INPUT, "cannot write '%s': %s", path, g_strerror(errno));
+    return file_kind_check(path, FILE_JUNIT, error);
+}
+
+// Identical code passes every rule, so a misspelt one could go unnoticed for long.
+static bool check_gated_metrics(const GateOptions *options, GError **error)
+{
+    g_auto(GStrv) names = gate_metric_names(options);
+    for (char **name = names; *name; name++)
+        if (!metric_word_check(*name, error))
+            return false;
     return true;
 }
 
 bool verdict_options_check(const Arguments *arguments, GError **error)
 {
     return find_format(arguments->format, error) && gate_options_check(&arguments->gate, error) &&
-           (!arguments->junit || check_junit(arguments, error));
+           check_gated_metrics(&arguments->gate, error) && (!arguments->junit || check_junit(arguments, error));
 }
 
 // A script that passes these believes that it is gating.
