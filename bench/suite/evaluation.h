@@ -50,6 +50,11 @@ void bind_arguments(Env *env, const Line *line, const Kernel *kernel, const GArr
 // A value for a slot or a struct's field, where the generated code does the converting.
 Argument bind_untyped(Value value, const GArray *buffers);
 
+// pointees.c
+
+// Notes each buffer of floats that a launch passes for a pointer to another kind of float.
+void note_other_pointees(const Program *program, const GArray *buffers, Run *run);
+
 // npy.c
 
 // The elements of a .npy file and their scalar; any other file whole, with SCALAR_COUNT. Errors are bare messages.

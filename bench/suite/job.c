@@ -223,14 +223,16 @@ Job *job_new(const SuiteFile *suite, Run *run, Point *point, const Device *devic
     return g_steal_pointer(&evaluation.job);
 }
 
-bool plan_check_arguments(const SuiteFile *suite, const Run *run, GError **error)
+bool plan_check_arguments(const SuiteFile *suite, Run *run, GError **error)
 {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(suite->document);
     g_auto(Env) env = {.suite = suite, .diagnostics = diagnostics};
     for (guint i = 0; i < run->points->len; i++) {
         g_auto(Evaluation) evaluation = {.env = &env, .run = run};
-        if (env_load(&env, g_ptr_array_index(run->points, i), NULL))
-            evaluate_point(&evaluation);
+        if (env_load(&env, g_ptr_array_index(run->points, i), NULL) && evaluate_point(&evaluation)) {
+            note_other_pointees(&evaluation.job->work, evaluation.job->buffers, run);
+            note_other_pointees(&evaluation.job->reference, evaluation.job->buffers, run);
+        }
     }
     return diagnostics_pass(diagnostics, error);
 }

@@ -20,7 +20,7 @@ bool plan_expand(const SuiteFile *suite, const Selection *selection, const char 
                  GError **error);
 
 // Once the points are compiled, checks each launch's arguments against its kernel's signature.
-bool plan_check_arguments(const SuiteFile *suite, const Run *run, GError **error);
+bool plan_check_arguments(const SuiteFile *suite, Run *run, GError **error);
 
 // Removes the points of a stored run that the selection leaves out, and their comparisons. If `strict`, a name or
 // value that matches no point is an error.

@@ -210,8 +210,21 @@ START_TEST(a_data_file_is_stored_if_it_matches_its_buffer)
 }
 END_TEST
 
+START_TEST(floats_for_a_pointer_to_other_floats_get_a_note)
+{
+    g_auto(Planned) planned = plan(BENCH "in x = float[8]\nlaunch = k<<<1, 1>>>(x, x + 1, x, x, x)\n");
+    Build *build = give_kernel(&planned, "p8 p8 p8 p8 p8");
+    g_array_index(build->kernels, Kernel, 0).signature =
+        "k<(E)1, 2>(float *, const double *, Pair<int, double> *, double **, double2 *)";
+    ck_assert(plan_check_arguments(planned.suite, planned.run, NULL));
+    ck_assert_uint_eq(planned.run->notes->len, 1);
+    assert_contains((const char *)planned.run->notes->pdata[0], "'x' holds float, and argument 2 of k<");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, floats_for_a_pointer_to_other_floats_get_a_note);
     tcase_add_loop_test(tests, arguments_take_the_types_of_the_kernels_parameters, 0, G_N_ELEMENTS(bindings));
     tcase_add_test(tests, structs_and_slots_hold_untyped_values);
     tcase_add_test(tests, the_gpu_completes_a_point_or_rules_it_out);
