@@ -115,6 +115,20 @@ static char *explain_launch(const Sources *sources, const char *kernel, const ch
     return listed(heading, named);
 }
 
+// The first of the suite's `definitions` that the errors show the source declaring as a constant of its own, or NULL.
+static const char *clashing_name(const GArray *definitions, const char *errors, bool expanded)
+{
+    for (guint i = 0; i < definitions->len; i++) {
+        const Definition *definition = &g_array_index(definitions, Definition, i);
+        g_autofree char *shown = g_regex_escape_string(expanded ? definition->value : definition->name, -1);
+        g_autofree char *pattern = g_strdup_printf(
+            "error: (expected an identifier|variable .* already been defined).*\\n.*\\w %s *[={]", shown);
+        if (says(errors, pattern))
+            return definition->name;
+    }
+    return NULL;
+}
+
 static char *remedy(const Order *order, const Sources *sources, const char *errors, const char *log, bool separable)
 {
     const Recipe *recipe = order->recipe;
@@ -123,6 +137,11 @@ static char *remedy(const Order *order, const Sources *sources, const char *erro
         if (index < recipe->entries->len)
             return explain_launch(sources, g_array_index(recipe->entries, Entry, index).kernel, errors);
     }
+    const char *clash = clashing_name(recipe->defines, errors, true);
+    if (clash || (clash = clashing_name(recipe->constants, errors, false)))
+        return g_strdup_printf("the source declares '%s' itself, and a suite can replace only a #define; make it one, "
+                               "or a template parameter",
+                               clash);
     if (says(log, "Unsupported gpu architecture"))
         return g_strdup_printf("nvcc %s builds for %s; choose one of those with 'arch' or --arch, or another toolkit "
                                "with 'nvcc'",

@@ -68,7 +68,9 @@ static void refuse_unknown(const Place *place, const Mention *mention)
     const char *what = mention->called ? "function" : place->term->kind == TERM_TYPE ? "type" : "name";
     const char *advice = g_str_has_prefix(mention->name, "device.")
                              ? "; there are device.sm_count, device.max_threads and device.shared_bytes"
-                             : "";
+                         : mention->called || place->term->kind != TERM_NUMBER
+                             ? ""
+                             : "; declare it with 'let', 'axis' or 'tune', since the sources' names are not seen here";
     const bool inherited = place->line->level < scope->bench->section->level;
     g_autofree char *bench = inherited ? g_strdup_printf(" in bench '%s'", scope->bench->section->name) : g_strdup("");
     complain(place->reader->diagnostics, mention->span.start, "unknown %s '%s'%s%s", what, mention->name, bench,

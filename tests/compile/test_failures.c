@@ -153,8 +153,19 @@ START_TEST(a_host_compiler_that_nvcc_rejects_is_explained)
 }
 END_TEST
 
+START_TEST(a_sources_own_constant_cannot_be_replaced)
+{
+    write_file("k.cu", "constexpr int TILE = 4;\n__global__ void fine(int *y) { *y = TILE; }\n");
+    g_autoptr(Run) run = compile_text(BENCH("macro", "define TILE = 8\nlaunch = fine<<<1, 1>>>(y)") //
+                                      BENCH("constant", "const TILE = 8\nlaunch = fine<<<1, 1>>>(y)"));
+    assert_fails(point_of(run, "macro", NULL), STATUS_BUILD_FAILED, "the source declares 'TILE' itself");
+    assert_fails(point_of(run, "constant", NULL), STATUS_BUILD_FAILED, "the source declares 'TILE' itself");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_sources_own_constant_cannot_be_replaced);
     tcase_add_test(tests, a_bad_instance_costs_only_its_own_points);
     tcase_add_test(tests, a_kernel_that_cannot_be_named_lists_what_there_is);
     tcase_add_test(tests, errors_in_the_suites_cpp_name_its_line_wherever_it_moves);

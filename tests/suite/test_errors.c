@@ -50,6 +50,7 @@ static const struct {
     // Names and lists.
     {BENCH "tune block = 32\nlaunch = k<<<1, blok>>>()\n", "4:17: error: unknown name 'blok'; did you mean 'block'?"},
     {BENCH "tune block = 32\nlaunch = k<blok><<<1, block>>>()\n", "did you mean 'block'?"},
+    {BENCH "launch = k<<<1, THREADS>>>()\n", "the sources' names are not seen here"},
     {BENCH LAUNCH "flags = -DB={block}\n", "4:14: error: unknown name 'block'"},
     {BENCH LAUNCH "tune block = 32, 64\n", "nothing uses the parameter 'block'"},
     {BENCH LAUNCH "tune block = 32, 64\nlet twice = 2 * block\nwhere = block > 1\n", "nothing uses"},
