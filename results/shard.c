@@ -109,3 +109,15 @@ GHashTable *shard_keep(Run *run, Shard shard)
     shard_keep_baseline(run, shard, shards);
     return shards;
 }
+
+bool shard_same(Shard a, Shard b)
+{
+    return a.index == b.index && a.count == b.count;
+}
+
+bool shard_check_gate(Shard shard, Shard base, GError **error)
+{
+    return (shard_same(shard, base) && (!shard.count || g_strcmp0(shard.plan, base.plan) == 0)) ||
+           fail_with(error, EXIT_BAD_INPUT,
+                     "a gate needs both sides whole; merge the shards, and split the gate with 'run --shard'");
+}

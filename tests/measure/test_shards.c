@@ -88,6 +88,7 @@ START_TEST(a_gate_in_shards_misses_only_what_the_suite_has_lost)
         ck_assert_int_eq(((const Comparison *)g_ptr_array_index(run->comparisons, i))->verdict, verdicts[i]);
     EXPECT(2, "both sides whole", "run", "2.h5", "--against", "base.h5");
     EXPECT(2, "both sides whole", "run", "--against", "2.h5");
+    EXPECT(2, "both sides whole", "compare", "2.h5", "all.h5");
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 // cubench compare: the verdict on two results files.
 #include "bench/cli/steps/inputs.h"
 #include "bench/cli/steps/verdict.h"
+#include "results/shard.h"
 #include "results/store/store.h"
 #include "results/text_table.h"
 
@@ -9,7 +10,8 @@ static ExitCode compare(const Arguments *arguments, GError **error)
     // The selection need not match the baseline, which may lack a new bench.
     g_autoptr(Run) base = verdict_options_check(arguments, error) ? store_load(arguments->files[0], error) : NULL;
     g_autoptr(Run) run = base ? load_selected(arguments->files[1], arguments, error) : NULL;
-    if (!run || !plan_narrow(base, &arguments->selection, false, error))
+    if (!run || !shard_check_gate(run->shard, base->shard, error) ||
+        !plan_narrow(base, &arguments->selection, false, error))
         return EXIT_BAD_INPUT;
     run->baseline = run_text(run, arguments->files[0]);
     gate_compare(run, base, &arguments->gate, arguments->measure_all);

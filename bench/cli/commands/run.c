@@ -87,28 +87,20 @@ static bool start_crew(Session *session, GError **error)
     return session->crew;
 }
 
-static bool same_shard(Shard a, Shard b)
-{
-    return a.index == b.index && a.count == b.count;
-}
-
-// A stored shard does not know the other shards' points, so it cannot tell which of a whole baseline's are missing.
 static bool take_shard(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
     Run *run = session->side.run;
     const bool whole = !run->shard.count;
-    if (arguments->shard && !same_shard(run->shard, session->shard) &&
+    if (arguments->shard && !shard_same(run->shard, session->shard) &&
         (!whole || (arguments->resume && !arguments->files[0])))
         return fail_with(error, EXIT_BAD_INPUT, "'%s' is not shard %s, and --shard splits only a suite or a whole file",
                          run->file, arguments->shard);
     if (arguments->shard && whole)
         session->shards = shard_keep(run, session->shard);
     const Shard base = session->base.run ? session->base.run->shard : (Shard){0};
-    if (arguments->against && (!whole || base.count) &&
-        !(same_shard(run->shard, base) && g_str_equal(run->shard.plan, base.plan)))
-        return fail_with(error, EXIT_BAD_INPUT,
-                         "a gate needs both sides whole; merge the shards, and split the gate with --shard");
+    if (arguments->against && (!whole || base.count) && !shard_check_gate(run->shard, base, error))
+        return false;
     if (session->shards && session->base.run)
         shard_keep_baseline(session->base.run, run->shard, session->shards);
     return true;
