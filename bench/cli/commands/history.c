@@ -3,6 +3,17 @@
 #include "bench/cli/steps/inputs.h"
 #include "results/gate/print.h"
 
+// Patterns may overlap, and a run that counted twice would weigh as two. The caller frees them.
+static GStrv distinct_files(GStrv files)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GStrvBuilder) distinct = g_strv_builder_new();
+    for (; *files; files++)
+        if (g_hash_table_add(seen, g_canonicalize_filename(*files, NULL)))
+            g_strv_builder_add(distinct, *files);
+    return g_strv_builder_end(distinct);
+}
+
 static bool print_history(const Arguments *arguments, GError **error)
 {
     const bool json = g_strcmp0(arguments->format, "json") == 0;
@@ -10,8 +21,9 @@ static bool print_history(const Arguments *arguments, GError **error)
         return fail_with(error, EXIT_BAD_INPUT, "a history has no format '%s'; use 'table' or 'json'",
                          arguments->format);
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    g_auto(GStrv) files = distinct_files(arguments->files);
     // Benches come and go, so the selection need not match every run.
-    if (!load_series(arguments->files, &arguments->selection, false, runs, error))
+    if (!load_series(files, &arguments->selection, false, runs, error))
         return false;
     g_autoptr(History) history = history_new(runs, arguments->gate.threshold);
     if (!history->trends->len)
