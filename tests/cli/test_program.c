@@ -119,8 +119,7 @@ START_TEST(the_docs_match_the_tables)
 {
     g_autoptr(GString) wanted = g_string_new(NULL);
     manual_markdown(wanted);
-    g_autofree char *page = NULL;
-    ck_assert(g_file_get_contents("docs/commands.md", &page, NULL, NULL));
+    g_autofree char *page = read_text("docs/commands.md");
     ck_assert_msg(g_str_equal(page, wanted->str), "docs/commands.md is stale; build the target cubench_docs");
 }
 END_TEST

@@ -52,11 +52,3 @@ bool was_cached(const Run *run, const Run *earlier)
 {
     return g_str_equal(point_of(run, NULL, NULL)->build->commands, point_of(earlier, NULL, NULL)->build->commands);
 }
-
-bool has_note(const Run *run, const char *part)
-{
-    for (guint i = 0; i < run->notes->len; i++)
-        if (strstr(g_ptr_array_index(run->notes, i), part))
-            return true;
-    return false;
-}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/compile/compile.h"
-#include "tests/support/support.h"
+#include "tests/support/points.h"
 
 // Each compiles for sm_90 unless the suite says otherwise. `name` is a file in the test's folder.
 Run *compile_file(const char *path, GError **error);
@@ -17,8 +17,6 @@ const Kernel *kernel_of(const Point *point, guint index);
 
 // Whether the run's builds came from the cache as `earlier` left it. Commands name their run's temporary folder.
 bool was_cached(const Run *run, const Run *earlier);
-
-bool has_note(const Run *run, const char *part);
 
 #define assert_built(point)                                                                                            \
     ck_assert_msg((point)->status == STATUS_BUILT, "%s %s: %.3000s", (point)->bench, (point)->variant, (point)->reason)

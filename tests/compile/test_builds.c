@@ -108,13 +108,10 @@ END_TEST
 // The sum of the numbers that a pattern's group takes in a log.
 static double reported(const char *log, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GPtrArray) numbers = captures_of(log, pattern);
     double total = 0;
-    for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *number = g_match_info_fetch(match, 1);
-        total += g_ascii_strtod(number, NULL);
-    }
+    for (guint i = 0; i < numbers->len; i++)
+        total += g_ascii_strtod(g_ptr_array_index(numbers, i), NULL);
     return total;
 }
 

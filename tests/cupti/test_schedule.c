@@ -78,8 +78,7 @@ END_TEST
 
 START_TEST(the_docs_list_every_metric)
 {
-    g_autofree char *page = NULL;
-    ck_assert(g_file_get_contents("docs/metrics.md", &page, NULL, NULL));
+    g_autofree char *page = read_text("docs/metrics.md");
     for (const MetricSet *set = metric_sets; set->name; set++) {
         for (const MetricFormula *metric = set->metrics; metric->name; metric++) {
             g_autofree char *row =

@@ -16,16 +16,11 @@ static GStrv files_matching(const char *pattern)
 // What the pattern's group matches in the file, each time that it does.
 static GStrv captures_in(const char *file, const char *pattern)
 {
-    g_autofree char *text = NULL;
-    ck_assert_msg(g_file_get_contents(file, &text, NULL, NULL), "cannot read '%s'", file);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_DOTALL, 0, NULL);
-    g_autoptr(GStrvBuilder) captures = g_strv_builder_new();
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *capture = g_match_info_fetch(match, 1);
-        g_strv_builder_add(captures, capture);
-    }
-    return g_strv_builder_end(captures);
+    g_autofree char *text = read_text(file);
+    g_autofree char *across_lines = g_strconcat("(?ms)", pattern, NULL);
+    GPtrArray *captures = captures_of(text, across_lines);
+    g_ptr_array_add(captures, NULL);
+    return (GStrv)g_ptr_array_free(captures, FALSE);
 }
 
 // Builds one variant, or all if `variant` is NULL.

@@ -1,14 +1,6 @@
 // `compare` and `history`, as a user runs them.
-#include "results/store/store.h"
 #include "tests/gate/twins.h"
-
-static void save(const Run *run, const char *name)
-{
-    g_autofree char *path = test_path(name);
-    g_autoptr(GError) error = NULL;
-    store_save(run, path, &error);
-    assert_no_error(error);
-}
+#include "tests/support/points.h"
 
 // Of 100 points, b1 and b2 are slower, b3 is wrong and b99 is missing.
 static void save_twins(void)
@@ -21,8 +13,8 @@ static void save_twins(void)
     g_ptr_array_remove_index(twins.run->points, 99);
     twins.run->started = "2026-03-05T00:00:00Z";
     twins.run->git_commit = "0123456789abcdef";
-    save(twins.base, "base.h5");
-    save(twins.run, "new.h5");
+    g_free(save_as(twins.base, "base.h5"));
+    g_free(save_as(twins.run, "new.h5"));
 }
 
 START_TEST(the_table_puts_the_worst_first_and_stays_short)
@@ -71,9 +63,7 @@ END_TEST
 
 static char *read_junit(void)
 {
-    g_autofree char *path = test_path("gate.xml");
-    char *text = NULL;
-    ck_assert(g_file_get_contents(path, &text, NULL, NULL));
+    char *text = test_read("gate.xml");
     g_autoptr(GError) error = NULL;
     static const GMarkupParser ignore = {0};
     g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&ignore, 0, NULL, NULL);
@@ -101,8 +91,8 @@ START_TEST(comparing_nothing_is_red_in_junit_too)
 {
     g_auto(Twins) twins = twins_timed(1);
     point_at(twins.run, 0)->variant = "renamed";
-    save(twins.base, "base.h5");
-    save(twins.run, "new.h5");
+    g_free(save_as(twins.base, "base.h5"));
+    g_free(save_as(twins.run, "new.h5"));
     g_auto(Outcome) outcome = CUBENCH("compare", "base.h5", "new.h5", "--accept", "*", "--junit", "gate.xml");
     assert_exit(outcome, 4);
     assert_contains(outcome.out, "nothing was compared");
@@ -133,8 +123,7 @@ START_TEST(bad_input_exits_2_and_replaces_nothing)
         assert_contains(outcome.err, rows[i][0]);
         ck_assert_str_eq(outcome.out, "");
     }
-    g_autofree char *text = NULL;
-    ck_assert(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *text = read_text(path);
     ck_assert_str_eq(text, "mine");
 }
 END_TEST

@@ -35,8 +35,7 @@ static void record(const char *suite, Run *run)
 static void assert_holds(const char *folder, const char *name, const char *expected)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = NULL;
-    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "no %s", path);
+    g_autofree char *text = read_text(path);
     ck_assert_str_eq(text, expected);
 }
 

@@ -19,14 +19,6 @@ static const char kernels[] =
     "enum class Mode { A, B };\n__global__ void nothing(void) {}\n__global__ void pick(Mode mode) {}\n"
     "__global__ void twin(int *) {}\n__global__ void twin(float *) {}\n";
 
-static char *read_back(const char *name)
-{
-    g_autofree char *path = test_path(name);
-    char *text = NULL;
-    ck_assert(g_file_get_contents(path, &text, NULL, NULL));
-    return text;
-}
-
 START_TEST(the_suite_follows_the_signatures_and_builds_unedited)
 {
     g_free(test_write("my code, v2/k.cu", kernels));
@@ -36,7 +28,7 @@ START_TEST(the_suite_follows_the_signatures_and_builds_unedited)
     assert_contains(init.out, "saxpy(int n, float a, const float *x, float *__restrict__ y)\n");
     assert_contains(init.out, "lib::scale<class T, int BLOCK, bool FAST = true>(");
 
-    g_autofree char *suite = read_back("suites/k.cfg");
+    g_autofree char *suite = test_read("suites/k.cfg");
     static const char *const lines[] = {
         "source = \"../my code, v2/k.cu\"\n",
         "in  x = float[n] uniform(-1, 1)\ninout y = float[n] uniform(-1, 1)\n",
@@ -66,14 +58,14 @@ START_TEST(no_file_is_replaced_without_force_and_never_the_source)
     g_auto(Outcome) refused = CUBENCH("init", "k.cu");
     assert_exit(refused, 2);
     assert_contains(refused.err, "--force");
-    g_autofree char *kept = read_back("suite.cfg");
+    g_autofree char *kept = test_read("suite.cfg");
     ck_assert_str_eq(kept, "mine");
 
     g_auto(Outcome) onto_source = CUBENCH("init", "k.cu", "-o", "./k.cu", "--force");
     assert_exit(onto_source, 2);
     g_auto(Outcome) forced = CUBENCH("init", "k.cu", "--force");
     assert_exit(forced, 0);
-    g_autofree char *written = read_back("suite.cfg");
+    g_autofree char *written = test_read("suite.cfg");
     assert_contains(written, "[bench saxpy]\nsource = k.cu\n");
 }
 END_TEST

@@ -1,5 +1,7 @@
 #include "tests/measure/scene.h"
 
+#include <sys/wait.h>
+
 void use_scripted_worker(void)
 {
     g_autofree char *worker = program_path("scripted-worker");
@@ -41,4 +43,17 @@ json_t *read_log(void)
     for (char **part = parts; *part; part++)
         json_array_append_new(lines, json_loads(*part, JSON_DECODE_ANY, NULL));
     return lines;
+}
+
+size_t log_length(void)
+{
+    json_auto_t *log = read_log();
+    return json_array_size(log);
+}
+
+int status_of(GPid pid)
+{
+    int status = 0;
+    ck_assert_int_eq(waitpid(pid, &status, 0), pid);
+    return status;
 }

@@ -16,3 +16,7 @@ Run *play(int exit_code, const char *const *arguments);
 
 // The log's lines: an object for each start of the worker, and for each sample the index of its point in its problem.
 json_t *read_log(void);
+size_t log_length(void);
+
+// Waits for a child to end, and returns what waitpid() says of it.
+int status_of(GPid pid);

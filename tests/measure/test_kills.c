@@ -30,13 +30,6 @@ static GPid start(const char *command)
     return pid;
 }
 
-static int status_of(GPid pid)
-{
-    int status = 0;
-    ck_assert_int_eq(waitpid(pid, &status, 0), pid);
-    return status;
-}
-
 // Returns how long it took.
 static gint64 complete(const char *command)
 {
@@ -117,12 +110,6 @@ START_TEST(a_killed_command_leaves_whole_files_and_the_next_completes_it)
     }
 }
 END_TEST
-
-static size_t log_length(void)
-{
-    json_auto_t *log = read_log();
-    return json_array_size(log);
-}
 
 static void await_samples(size_t count)
 {

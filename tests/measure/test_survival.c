@@ -19,19 +19,6 @@ static GPid start_run(const char *output)
     return pid;
 }
 
-static int status_of(GPid pid)
-{
-    int status = 0;
-    ck_assert_int_eq(waitpid(pid, &status, 0), pid);
-    return status;
-}
-
-static size_t log_length(void)
-{
-    json_auto_t *log = read_log();
-    return json_array_size(log);
-}
-
 // Leaves run.h5 as a run that the signal stopped once the worker had taken so many samples.
 static void interrupt_run(int number, size_t samples)
 {
@@ -46,21 +33,13 @@ static void interrupt_run(int number, size_t samples)
     g_unsetenv("SCRIPT_DELAY_MS");
 }
 
-static guint count_of(const Run *run, Status status)
-{
-    guint count = 0;
-    for (guint i = 0; i < run->points->len; i++)
-        count += ((const Point *)g_ptr_array_index(run->points, i))->status == status;
-    return count;
-}
-
 START_TEST(resuming_measures_only_what_is_left)
 {
     write_scene(EIGHT_PROBLEMS "samples = 5");
     interrupt_run(_i ? SIGINT : SIGTERM, 20);
     g_autoptr(Run) before = load_results("run.h5");
-    const guint left = count_of(before, STATUS_BUILT);
-    ck_assert(left && count_of(before, STATUS_OK));
+    const guint left = count_status(before, STATUS_BUILT);
+    ck_assert(left && count_status(before, STATUS_OK));
 
     const size_t lines = log_length();
     g_auto(Outcome) outcome =
@@ -68,7 +47,7 @@ START_TEST(resuming_measures_only_what_is_left)
     assert_exit(outcome, 0);
     ck_assert_uint_le(log_length() - lines, 1 + 5UL * left);
     g_autoptr(Run) after = load_results("run.h5");
-    ck_assert_uint_eq(count_of(after, STATUS_OK), 16);
+    ck_assert_uint_eq(count_status(after, STATUS_OK), 16);
     ck_assert_str_eq(after->started, before->started);
     for (guint i = 0; i < after->points->len; i++) {
         const Point *point = g_ptr_array_index(after->points, i);
@@ -116,7 +95,7 @@ START_TEST(resuming_refuses_another_suite_code_or_gpu)
     assert_exit(gpu, 2);
     assert_contains(gpu.err, "another GPU model");
     g_autoptr(Run) run = load_results("run.h5");
-    ck_assert_uint_eq(count_of(run, STATUS_OK), 16);
+    ck_assert_uint_eq(count_status(run, STATUS_OK), 16);
 }
 END_TEST
 

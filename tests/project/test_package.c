@@ -32,9 +32,7 @@ static void check_definitions_and_options(void)
     ck_assert(origin_of(build_at(fast, 0), "-Xptxas=-O2") && origin_of(build_at(fast, 0), "-Xptxas=--warn-on-spills"));
     ck_assert(!strstr(build->commands, "-Wstrict-prototypes") && !strstr(build->commands, "C_ALONE"));
 
-    g_autofree char *path = test_path("build/compile_commands.json");
-    g_autofree char *database = NULL;
-    ck_assert(g_file_get_contents(path, &database, NULL, NULL));
+    g_autofree char *database = test_read("build/compile_commands.json");
     assert_contains(database, "-Wstrict-prototypes");
 }
 

@@ -212,9 +212,7 @@ char *page_of(const Run *const *runs)
     g_autoptr(GError) error = NULL;
     report_write(runs, (const char *const *)labels->pdata, labels->len, path, &error);
     assert_no_error(error);
-    char *page = NULL;
-    ck_assert(g_file_get_contents(path, &page, NULL, NULL));
-    return page;
+    return read_text(path);
 }
 
 guint count_of(const char *text, const char *part)

@@ -6,8 +6,7 @@ START_TEST(the_page_shows_its_charts_sorts_a_table_and_makes_no_request)
     g_autoptr(Run) run = scene_flags();
     run_note(run, "<img src=\"missing.png\"> %s", HOSTILE);
     g_autofree char *page = PAGE(run);
-    g_autofree char *script = NULL;
-    ck_assert(g_file_get_contents("tests/report/browser.js", &script, NULL, NULL));
+    g_autofree char *script = read_text("tests/report/browser.js");
     g_autofree char *driver = g_strdup_printf("<!doctype html><body><script>%s</script>", script);
     g_autofree char *path = test_write("driver.html", driver);
     g_autofree char *address = g_filename_to_uri(path, NULL, NULL);

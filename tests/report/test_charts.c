@@ -3,6 +3,7 @@
 
 #include "results/report/layout.h"
 #include "results/report/sweep.h"
+#include "tests/support/points.h"
 
 #include <math.h>
 
@@ -63,16 +64,6 @@ static Mark mark_at(const Series *series, guint index)
 {
     ck_assert_uint_lt(index, series->marks->len);
     return g_array_index(series->marks, Mark, index);
-}
-
-static const Point *point_named(const Run *run, const char *name)
-{
-    for (guint i = 0; i < run->points->len; i++) {
-        g_autofree char *each = point_name(g_ptr_array_index(run->points, i));
-        if (g_str_equal(each, name))
-            return g_ptr_array_index(run->points, i);
-    }
-    ck_abort_msg("no point '%s'", name);
 }
 
 static void assert_row(const Chart *chart, guint index, const char *label, const char *value)

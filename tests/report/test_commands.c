@@ -2,16 +2,15 @@
 #include "tests/report/scenes.h"
 
 #include "results/store/store.h"
+#include "tests/support/points.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 static void save(Run *run, const char *name)
 {
-    g_autofree char *path = test_write(name, "");
-    g_autoptr(GError) error = NULL;
-    store_save(run, path, &error);
-    assert_no_error(error);
+    g_free(test_write(name, "")); // Makes its folder.
+    g_free(save_as(run, name));
     run_free(run);
 }
 

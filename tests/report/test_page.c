@@ -6,17 +6,6 @@
 
 #include <math.h>
 
-// The first group of every match.
-static GPtrArray *matches_of(const char *text, const char *pattern)
-{
-    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
-        g_ptr_array_add(found, g_match_info_fetch(match, 1));
-    return found;
-}
-
 START_TEST(charts_are_inline_with_their_own_ids_and_descriptions)
 {
     g_autoptr(Run) run = scene_flags();
@@ -26,8 +15,8 @@ START_TEST(charts_are_inline_with_their_own_ids_and_descriptions)
     assert_contains(page, "separable: 6.9x, lto: 1.00x, debug: 60x");
     ck_assert(strstr(page, "class=\"findings\"") < strstr(page, "<svg"));
 
-    g_autoptr(GPtrArray) ids = matches_of(page, " id=\"([^\"]*)\"");
-    g_autoptr(GPtrArray) links = matches_of(page, "(?:href|src)=\"(?!data:,)([^\"]*)\"");
+    g_autoptr(GPtrArray) ids = captures_of(page, " id=\"([^\"]*)\"");
+    g_autoptr(GPtrArray) links = captures_of(page, "(?:href|src)=\"(?!data:,)([^\"]*)\"");
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < ids->len; i++)
         ck_assert_msg(g_hash_table_add(known, g_ptr_array_index(ids, i)), "two of '%s'",
@@ -48,9 +37,9 @@ START_TEST(marks_are_drawn_where_the_ticks_say)
         sample_time(run, sample_point(run, "copy", "whole", NULL, run_printf(run, "block=%u", 100 * (i + 1))),
                     1000 * times_us[i], 10, 0);
     g_autofree char *page = PAGE(run);
-    g_autoptr(GPtrArray) heights = matches_of(page, "gpPt6\" transform=\"translate\\([0-9.]+,([0-9.]+)");
+    g_autoptr(GPtrArray) heights = captures_of(page, "gpPt6\" transform=\"translate\\([0-9.]+,([0-9.]+)");
     g_autoptr(GPtrArray) ticks =
-        matches_of(page, "<g transform=\"translate\\([0-9.]+,([0-9.]+)[^>]*><text>(?:<tspan[^>]*>)?[24]0<");
+        captures_of(page, "<g transform=\"translate\\([0-9.]+,([0-9.]+)[^>]*><text>(?:<tspan[^>]*>)?[24]0<");
     ck_assert_uint_eq(heights->len, 3);
     ck_assert_uint_eq(ticks->len, 2);
     // A label's place is its baseline, a third of the font's size below its tick.

@@ -2,27 +2,9 @@
 
 #include <inttypes.h>
 
-char *save_as(const Run *run, const char *name)
-{
-    char *path = test_path(name);
-    g_autoptr(GError) error = NULL;
-    store_save(run, path, &error);
-    assert_no_error(error);
-    return path;
-}
-
-Run *load_or_fail(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    Run *run = store_load(path, &error);
-    assert_no_error(error);
-    return run;
-}
-
 char *manual_passage(const char *pattern)
 {
-    g_autofree char *manual = NULL;
-    ck_assert(g_file_get_contents("docs/results.md", &manual, NULL, NULL));
+    g_autofree char *manual = read_text("docs/results.md");
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     ck_assert_msg(g_regex_match(regex, manual, 0, &match), "the manual has nothing like '%s'", pattern);

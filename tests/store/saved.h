@@ -3,13 +3,8 @@
 
 #include "results/error.h"
 #include "results/store/store.h"
+#include "tests/support/points.h"
 #include "tests/support/sample_run.h"
-#include "tests/support/support.h"
-
-// Saves the run as `name` in test_folder(). The caller frees the path.
-char *save_as(const Run *run, const char *name);
-
-Run *load_or_fail(const char *path);
 
 // Every stored field of a run, as text. It is written apart from the store's layout, so as to check that.
 char *dump_run(const Run *run);

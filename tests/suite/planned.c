@@ -42,7 +42,7 @@ Point *point_at(const Planned *planned, guint index)
     return g_ptr_array_index(planned->run->points, index);
 }
 
-char *point_names(const Run *run)
+static char *point_names(const Run *run)
 {
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < run->points->len; i++) {

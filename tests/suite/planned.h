@@ -31,8 +31,7 @@ Planned try_plan_file(const char *path);
 
 Point *point_at(const Planned *planned, guint index);
 
-// Every point's name, with " | " between them. The caller frees it.
-char *point_names(const Run *run);
+// `names` is every point's, with " | " between them.
 void assert_points(const Run *run, const char *names);
 
 Recipes recipes_at(const Planned *planned, guint index);

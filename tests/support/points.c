@@ -2,13 +2,27 @@
 
 #include "results/store/store.h"
 
-Run *load_results(const char *name)
+char *save_as(const Run *run, const char *name)
 {
-    g_autofree char *path = test_path(name);
+    char *path = test_path(name);
+    g_autoptr(GError) error = NULL;
+    store_save(run, path, &error);
+    assert_no_error(error);
+    return path;
+}
+
+Run *load_or_fail(const char *path)
+{
     g_autoptr(GError) error = NULL;
     Run *run = store_load(path, &error);
     assert_no_error(error);
     return run;
+}
+
+Run *load_results(const char *name)
+{
+    g_autofree char *path = test_path(name);
+    return load_or_fail(path);
 }
 
 Run *run_suite(const char *suite, int exit_code)
@@ -58,4 +72,12 @@ bool has_note(const Run *run, const char *part)
         if (strstr(g_ptr_array_index(run->notes, i), part))
             return true;
     return false;
+}
+
+guint count_status(const Run *run, Status status)
+{
+    guint count = 0;
+    for (guint i = 0; i < run->points->len; i++)
+        count += ((const Point *)g_ptr_array_index(run->points, i))->status == status;
+    return count;
 }

@@ -4,6 +4,11 @@
 #include "results/record.h"
 #include "tests/support/support.h"
 
+// Saves the run as `name` in test_folder(). The caller frees the path.
+char *save_as(const Run *run, const char *name);
+
+Run *load_or_fail(const char *path);
+
 // Loads a results file of test_folder().
 Run *load_results(const char *name);
 
@@ -25,3 +30,6 @@ void assert_fates(const Run *run, const Fate *fates, size_t count);
     assert_fates(run, (const Fate[]){__VA_ARGS__}, sizeof((const Fate[]){__VA_ARGS__}) / sizeof(Fate))
 
 bool has_note(const Run *run, const char *part);
+
+// How many points have that status.
+guint count_status(const Run *run, Status status);

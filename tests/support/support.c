@@ -21,6 +21,19 @@ char *test_write(const char *name, const char *text)
     return path;
 }
 
+char *read_text(const char *path)
+{
+    char *text = NULL;
+    ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read '%s'", path);
+    return text;
+}
+
+char *test_read(const char *name)
+{
+    g_autofree char *path = test_path(name);
+    return read_text(path);
+}
+
 char *source_path(const char *name)
 {
     return g_canonicalize_filename(name, NULL);
@@ -61,11 +74,12 @@ Outcome run_cubench(const char *const *arguments)
     return run_program((const char *const *)argv);
 }
 
-json_t *export_json_of(const char *file)
+GPtrArray *captures_of(const char *text, const char *pattern)
 {
-    g_auto(Outcome) exported = CUBENCH("export", file, "--format", "json");
-    assert_exit(exported, 0);
-    json_t *root = json_loads(exported.out, 0, NULL);
-    ck_assert_ptr_nonnull(root);
-    return root;
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
+        g_ptr_array_add(found, g_match_info_fetch(match, 1));
+    return found;
 }

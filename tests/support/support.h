@@ -21,6 +21,10 @@ char *test_path(const char *name);
 // Writes `text` to `name` in test_folder(), making its folders, and returns the path. The caller frees it.
 char *test_write(const char *name, const char *text);
 
+// Each returns a file's text, which the caller frees, or fails the test. `name` is in test_folder().
+char *read_text(const char *path);
+char *test_read(const char *name);
+
 // The absolute path of a file of the source tree. The caller frees it.
 char *source_path(const char *name);
 
@@ -43,8 +47,8 @@ Outcome run_program(const char *const *argv);
 Outcome run_cubench(const char *const *arguments);
 #define CUBENCH(...) run_cubench((const char *const[]){__VA_ARGS__, NULL})
 
-// What `cubench export FILE --format json` prints. The caller releases it.
-json_t *export_json_of(const char *file);
+// What the pattern's first group takes in each of its matches, as an array that owns the strings.
+GPtrArray *captures_of(const char *text, const char *pattern);
 
 #define assert_exit(outcome, code)                                                                                     \
     ck_assert_msg((outcome).exit_code == (code), "exit %d, not %d:\n%.1800s\n%.1800s", (outcome).exit_code, code,      \

@@ -10,14 +10,6 @@
 #define SOUND "let answer = 0\nlet mishap = 0\n"
 #define SLOPE "tune x = 0 .. 59\nlet time = 10000 + 2000 * x\n"
 
-static guint count_of(const Run *run, Status status)
-{
-    guint count = 0;
-    for (guint i = 0; i < run->points->len; i++)
-        count += ((const Point *)g_ptr_array_index(run->points, i))->status == status;
-    return count;
-}
-
 static const json_t *problem_in(const json_t *winners, size_t index)
 {
     return json_array_get(json_object_get(winners, "problems"), index);
@@ -40,8 +32,8 @@ START_TEST(slower_points_are_pruned_and_only_finalists_are_ok)
     assert_contains(outcome.out, "lowest time among all 60 points");
     ck_assert(g_regex_match_simple("winner +0 ", outcome.out, 0, 0));
     g_autoptr(Run) run = load_results("run.h5");
-    ck_assert_uint_eq(count_of(run, STATUS_OK), 4);
-    ck_assert_uint_eq(count_of(run, STATUS_PRUNED), 56);
+    ck_assert_uint_eq(count_status(run, STATUS_OK), 4);
+    ck_assert_uint_eq(count_status(run, STATUS_PRUNED), 56);
     ck_assert_uint_eq(run->builds->len, 1);
 
     guint samples = 0, last_round = 0;
