@@ -1,9 +1,10 @@
-// The supervisor against a worker that may say anything. The linker puts a function of this file in place of the one
-// that starts a process, so that a run takes milliseconds.
+// The supervisor against a worker that may say anything. The linker puts functions of this file in place of those that
+// start a process and send it a request, so that a run takes milliseconds.
 //
 // The input's first line is "gate", "race" or anything else. Each further line is the text of one message, but:
-//   !BYTES     goes on the channel with no header;
-//   =A P       ends this worker, which leaves the mark of activity A and point P. The next one goes on from there.
+//   ~TEXT   answers all the `time` requests in a row: its one graph is repeated, and its spans, as each needs.
+//   !BYTES  goes on the channel with no header, and ends this worker. The next one goes on from the next line.
+//   =A P    ends this worker, which leaves the mark of activity A and point P.
 #include "bench/cli/print/table.h"
 #include "bench/cli/steps/replay.h"
 #include "bench/measure/measure.h"
@@ -21,17 +22,74 @@ static const char suite_text[] = "[bench b]\nsource = k.cu\ntune block = 32, 64\
                                  "launch = k<<<1, block>>>(y)\nlaunch = k<<<1, block>>>(y)\n"
                                  "metrics = overview, energy\nmax_time = 1ms\nbytes = 4\n";
 
-static char **unsaid; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): the lines that are left.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): the functions that stand in have no other way.
+static struct {
+    char **unsaid; // The lines that are left.
+    int channel, mark;
+} worker = {.channel = -1};
 
-// Before the supervisor reads, so what does not fit the socket is lost.
-static void say(int channel, const char *line)
+static void hang_up(void)
 {
-    const uint64_t header[] = {strlen(line), 0};
+    if (worker.channel >= 0)
+        close(worker.channel);
+    worker.channel = -1;
+}
+
+// Nothing reads meanwhile, so a message that does not fit the socket is cut short.
+static void say(const char *text)
+{
+    const uint64_t header[] = {strlen(text), 0};
+    send(worker.channel, header, sizeof header, MSG_DONTWAIT);
+    if (send(worker.channel, text, strlen(text), MSG_DONTWAIT) != (ssize_t)strlen(text))
+        hang_up();
+}
+
+static void say_timings(const char *pattern, const json_t *request)
+{
+    json_auto_t *answer = json_loads(pattern, 0, NULL);
+    json_t *model = json_array_get(json_object_get(answer, "graphs"), 0);
+    const json_t *spans = json_object_get(model, "spans_ns");
+    json_t *graphs = json_array();
+    EACH_ITEM (ids, json_object_get(request, "graphs")) {
+        json_t *graph = json_copy(model);
+        json_t *own = json_array();
+        EACH_ITEM (id, ids)
+            json_array_append(
+                own, json_array_get(spans, (size_t)(json_integer_value(id) + 1) % MAX(json_array_size(spans), 1)));
+        json_object_set_new(graph, "spans_ns", own);
+        json_array_append_new(graphs, graph);
+    }
+    json_object_set_new(answer, "graphs", graphs);
+    g_autofree char *text = json_dumps(answer, 0);
+    say(text ? text : "");
+}
+
+static void leave_mark(const char *words)
+{
+    char *rest = NULL;
+    const guint64 activity = g_ascii_strtoull(words, &rest, 10);
+    const uint64_t mark = mark_of(1, (Activity)(activity % 8), (uint32_t)g_ascii_strtoull(rest, NULL, 10));
+    g_assert_cmpint(pwrite(worker.mark, &mark, sizeof mark, 0), ==, sizeof mark);
+}
+
+static void answer_to(const json_t *request)
+{
+    while (*worker.unsaid && **worker.unsaid == '~') {
+        if (json_object_get(request, "graphs")) {
+            say_timings(*worker.unsaid + 1, request);
+            return;
+        }
+        worker.unsaid++;
+    }
+    const char *line = *worker.unsaid ? *worker.unsaid++ : "!";
     if (*line == '!')
-        line++;
+        send(worker.channel, line + 1, strlen(line + 1), MSG_DONTWAIT);
+    else if (*line == '=')
+        leave_mark(line + 1);
     else
-        send(channel, header, sizeof header, MSG_DONTWAIT);
-    send(channel, line, strlen(line), MSG_DONTWAIT);
+        say(line);
+    if (*line == '!' || *line == '=')
+        hang_up();
 }
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
@@ -43,16 +101,19 @@ gboolean __wrap_g_spawn_async_with_pipes_and_fds(const char *folder, const char 
                                                  gsize count, GPid *pid, int *in_pipe, int *out_pipe, int *err_pipe,
                                                  GError **error)
 {
-    for (; *unsaid && **unsaid != '='; unsaid++)
-        say(sources[0], *unsaid);
-    if (*unsaid) {
-        char *rest = NULL;
-        const guint64 activity = g_ascii_strtoull(*unsaid++ + 1, &rest, 10);
-        const uint64_t mark = mark_of(1, (Activity)(activity % 8), (uint32_t)g_ascii_strtoull(rest, NULL, 10));
-        g_assert_cmpint(pwrite(sources[1], &mark, sizeof mark, 0), ==, sizeof mark);
-    }
+    hang_up();
+    worker.channel = dup(sources[0]);
+    worker.mark = sources[1];
+    answer_to(NULL);
     *pid = G_MAXINT; // No process can have it.
     return TRUE;
+}
+
+bool __wrap_channel_send(int fd, const json_t *message, GBytes *bytes)
+{
+    if (!bytes && !g_str_equal(member_text(message, "request"), "start"))
+        answer_to(message);
+    return true;
 }
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
 
@@ -99,7 +160,7 @@ bool read_answers(GBytes *input)
     g_autofree char *text = g_strdup_printf("%.*s\n", (int)g_bytes_get_size(input),
                                             g_bytes_get_size(input) ? (const char *)g_bytes_get_data(input, NULL) : "");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    unsaid = lines + 1;
+    worker.unsaid = lines + 1;
     g_auto(Loaded) side = {0};
     g_auto(Loaded) base = {0};
     plan(&side, "new");
@@ -116,6 +177,7 @@ bool read_answers(GBytes *input)
     g_autoptr(Crew) crew = crew_start(NULL, NULL, &never, NULL);
     Device device = {0};
     const bool measured = crew_device(crew, side.run, &device, NULL) && measure_run(&measurement, crew, NULL);
+    hang_up();
     if (base.run)
         gate_finish(side.run, base.run, &options);
     check_run(side.run);

@@ -117,7 +117,7 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     if (saved && (*interrupt_flag() || !arguments->quiet))
         fprintf(stderr, "%sresults: %s\n", *interrupt_flag() ? "interrupted; " : "", session.output.path);
     if (saved && !*interrupt_flag() && !arguments->no_report) {
-        interrupt_guard(NULL);
+        interrupt_guard(session.output.claim);
         output_report(&session.output, arguments->force);
     }
     output_release(&session.output);
