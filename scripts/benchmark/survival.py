@@ -118,7 +118,7 @@ def is_alive(pid: int) -> bool:
 
 def kills() -> None:
     """Three of the kills come after a save, and the others before the first."""
-    suite = write_suite("kills.cfg", "0", 240, 100)
+    suite = write_suite("kills.cfg", "0", 180, 100)
     results = Path("kills.h5")
     results.unlink(missing_ok=True)
     dice = random.Random(1)
