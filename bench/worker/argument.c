@@ -12,7 +12,7 @@ typedef struct {
 } Packing;
 G_STATIC_ASSERT(sizeof(Packing) <= GPU_NOTEPAD_BYTES);
 
-uint64_t argument_bits(const json_t *argument, Addresses addresses)
+static uint64_t argument_bits(const json_t *argument, Addresses addresses)
 {
     const uint64_t bits = (uint64_t)member_integer(argument, "bits");
     if (member_integer(argument, "kind") != ARGUMENT_BUFFER)

@@ -10,10 +10,7 @@ typedef struct {
     unsigned char *const *on_host; // One for each buffer, or NULL.
 } Addresses;
 
-// The 8 bytes of any argument but a struct.
-uint64_t argument_bits(const json_t *argument, Addresses addresses);
-
-// A new array of those, for a list of arguments.
+// A new array with the 8 bytes of each of the arguments. Those of a struct mean nothing.
 uint64_t *argument_slots(const json_t *arguments, Addresses addresses);
 
 // The bytes of a struct, which the module's own kernel for that launch and parameter lays out. The caller frees them.
