@@ -28,7 +28,8 @@ def gated(suite: Path, base: str, *options: str) -> tuple[float, int, list[Point
 def false_alarms() -> None:
     suite = YARDSTICK / "yardstick.cfg"
     cubench("build", suite, "-o", "same.h5", "--force")
-    for options in (["--threshold", "0.5%"], []):
+    choices: list[list[str]] = [["--threshold", "0.5%"], []]
+    for options in choices:
         runs = [gated(suite, "same.h5", "--measure-all", *options) for _ in range(RUNS)]
         slower = sum(any(point["verdict"] == "slower" for point in points) for _, _, points in runs)
         print(
@@ -54,7 +55,8 @@ def stored() -> None:
     files = [f"stored-{i}.h5" for i in range(RUNS // 2 + 1)]
     for file in files:
         run(YARDSTICK / "yardstick.cfg", file, *TIMINGS_ONLY)
-    for options in ([], ["--measure-all"]):
+    choices: list[list[str]] = [[], ["--measure-all"]]
+    for options in choices:
         codes = Counter(cubench("compare", *pair, *options, check=False)[1].returncode for pair in pairwise(files))
         print(f"stored runs of the same code {' '.join(options)}: exit codes {dict(codes)}")
     for steps in (1000, 1050):

@@ -175,7 +175,7 @@ def live(kernel: str, strategy: str, backend: str, seconds: str, count: str) -> 
     if backend == "nvcc":
         compile_with_nvcc()
     trace: dict[str, dict[str, Any]] = {}
-    options = {**data_of(kernel), "lang": "nvcuda" if backend == "nvcuda" else "cupy"}
+    options: dict[str, Any] = {**data_of(kernel), "lang": "nvcuda" if backend == "nvcuda" else "cupy"}
     start = time.perf_counter()
 
     def observe(result: dict[str, Any]) -> int:

@@ -44,7 +44,8 @@ def nvbench_program() -> Path:
 
 def copy_yardstick(name: str) -> Path:
     """The suite in a copy of its folder."""
-    return shutil.copytree(YARDSTICK, Path(name), dirs_exist_ok=True) / SUITE.name
+    shutil.copytree(YARDSTICK, name, dirs_exist_ok=True)
+    return Path(name) / SUITE.name
 
 
 def main() -> None:

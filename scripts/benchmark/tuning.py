@@ -188,7 +188,7 @@ def report_kernel(kernel: str) -> None:
     each_s = (trace[-1]["at_s"] - trace[0]["at_s"]) / (len(trace) - 1)
     tuning_s = trace[-1]["at_s"] + (count - len(trace)) * each_s
     whole_s = tuning_s + theirs["seconds"] - trace[-1]["at_s"]
-    chosen = min(trace, key=lambda entry: entry["time"])
+    chosen = min(trace, key=lambda entry: float(entry["time"]))
     hit_s = next((entry["at_s"] for entry in trace if times_us[entry["key"]] <= 1.01 * best_us), math.nan)
     ours_s = mean(attempt["seconds"] for attempt in ours)
     print(f"  {strategy} live: {len(trace)} configurations, {each_s:.3f} s each; one within 1% after {hit_s:.1f} s;")

@@ -17,8 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitQuery, git_query_free)
 
 // A commit's files in a temporary folder.
 typedef struct {
-    char *commit;     // The full hash.
-    char *suite_path; // The suite's, in the folder.
+    char *commit;          // The full hash.
+    char *suite_path;      // The suite's, in the folder.
     char *copy, *checkout; // The real paths of the top of the files, and of the working tree.
     Temporary *folder;
 } GitTree;
