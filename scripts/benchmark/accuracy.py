@@ -7,7 +7,8 @@ from common import YARDSTICK, points_of, run
 
 # What ncu reads for an empty kernel, less what an empty kernel adds to a chain of work.
 NCU_OFFSET_US = 1.4
-REPEATS = 3
+# A fifth of a 16 us kernel's launches take up to 1 us longer, which a median of three lets through.
+REPEATS = 9
 DURATION, INSTRUCTIONS, READ = "gpu__time_duration.sum", "smsp__inst_executed.sum", "dram__bytes_read.sum"
 
 

@@ -96,11 +96,9 @@ def agreement(points: list[Point], clean: list[Point]) -> str:
 
 def faults() -> None:
     """One point of each problem is faulty."""
-    run(write_suite("clean.cfg", "0", 40), "clean.h5", *TIMINGS_ONLY)
+    run(write_suite("clean.cfg", "0", 200), "clean.h5", *TIMINGS_ONLY)
     clean = points_of("clean.h5")
-    run_watched(write_suite("long.cfg", "0", 120), "long.h5")
-    print(f"  {agreement(points_of('long.h5'), clean)}")
-    run_watched(write_suite("faulty.cfg", "block / 32 % 20 == k % 20 ? 1 + k % 7 : 0", 40), "faulty.h5")
+    run_watched(write_suite("faulty.cfg", "block / 32 % 20 == k % 20 ? 1 + k % 7 : 0", 200), "faulty.h5")
     points = points_of("faulty.h5")
     right = 0
     for point in points:
