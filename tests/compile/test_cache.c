@@ -38,10 +38,12 @@ static double compiled_bytes(void)
 // An nvcc that runs `before` in the test's folder, then the real one, then `after`.
 static void use_script(const char *before, const char *after)
 {
-    g_unsetenv("CUDACXX");
-    g_autoptr(Toolchain) real = toolchain_find(NULL, NULL, NULL, NULL);
-    g_autofree char *text =
-        g_strdup_printf("#!/bin/sh\ncd '%s'\n%s\n'%s' \"$@\" || exit\n%s\n", test_folder(), before, real->nvcc, after);
+    // From the second time on, CUDACXX names the script.
+    g_autoptr(Toolchain) found = toolchain_find(NULL, NULL, NULL, NULL);
+    ck_assert_ptr_nonnull(found);
+    g_setenv("REAL_NVCC", found->nvcc, FALSE);
+    g_autofree char *text = g_strdup_printf("#!/bin/sh\ncd '%s'\n%s\n'%s' \"$@\" || exit\n%s\n", test_folder(), before,
+                                            g_getenv("REAL_NVCC"), after);
     g_autofree char *path = test_write("bin/script", text);
     chmod(path, 0700);
     g_setenv("CUDACXX", path, TRUE);

@@ -245,7 +245,7 @@ START_TEST(a_tables_line_keeps_the_projects_flags)
     write_scene(SOUND "let mishap = 1");
     g_autofree char *source = source_path("tests/measure/scripted.cu");
     json_auto_t *database = json_pack("[{ss ss s[ssss]}]", "directory", test_folder(), "file", source, "arguments",
-                                      "nvcc", "-G", "-c", source);
+                                      g_getenv("CUDACXX") ? g_getenv("CUDACXX") : "nvcc", "-G", "-c", source);
     g_autofree char *path = test_path("my commands.json");
     ck_assert_int_eq(json_dump_file(database, path, 0), 0);
     g_auto(Outcome) run = CUBENCH("run", "--no-report", "--compile-commands", "my commands.json");

@@ -92,6 +92,8 @@ START_TEST(the_kept_script_has_the_files_values_and_draws_the_same_picture)
     assert_holds("kept/chart.svg.gp", "\n128 41.4 128 128 41.37 41.43\n256 35.88 256 256 35.85 35.91\n");
     g_autofree char *drawn = contents("chart.svg");
     g_free(test_write("chart.svg", ""));
+    // In an ASCII locale, gnuplot warns that it has no degree sign.
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
     g_auto(Outcome) again = run_program((const char *const[]){"gnuplot", "-d", "kept/chart.svg.gp", NULL});
     assert_exit(again, 0);
     ck_assert_str_eq(again.err, "");
