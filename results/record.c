@@ -242,6 +242,22 @@ GPtrArray *run_problems(const Run *run)
     return problems;
 }
 
+GHashTable *run_points_by_key(const Run *run)
+{
+    GHashTable *by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < run->points->len; i++)
+        g_hash_table_insert(by_key, point_key(g_ptr_array_index(run->points, i)), g_ptr_array_index(run->points, i));
+    return by_key;
+}
+
+double *samples_times_ns(const GArray *samples)
+{
+    double *times_ns = g_new(double, samples->len);
+    for (guint i = 0; i < samples->len; i++)
+        times_ns[i] = g_array_index(samples, Sample, i).time_ns;
+    return times_ns;
+}
+
 Resources resources_most(Resources a, Resources b)
 {
     return (Resources){fmax(a.registers, b.registers), fmax(a.spill_bytes, b.spill_bytes),

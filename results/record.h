@@ -289,6 +289,12 @@ GBytes *run_blob(const Run *run, const char *hash);
 // The run's points, grouped into problems: an array of arrays of Point, all in the order of first appearance.
 GPtrArray *run_problems(const Run *run);
 
+// A new table from point_key() to the run's Point.
+GHashTable *run_points_by_key(const Run *run);
+
+// A new array of the times of an array of Sample. The caller frees it.
+double *samples_times_ns(const GArray *samples);
+
 // The larger of each figure, or the one that is known.
 Resources resources_most(Resources a, Resources b);
 

@@ -80,11 +80,10 @@ static void note_trouble(Reading *reading, const Rival *rival, const char *what,
     Refusals *refusals = &reading->problem->station->refusals;
     g_auto(Wish) wish = wish_of(reading->problem, rival);
     const bool refusal = trouble->domain == CUBENCH_ERROR && trouble->code != EXIT_FAILED;
-    reading->broken |= trouble->domain == WORKER_FAULT;
-    if (worker_stopped(reading->problem->station->worker, NULL)) {
-        reading->broken = true;
+    const bool stopped = worker_stopped(reading->problem->station->worker, NULL);
+    reading->broken |= stopped || trouble->domain == WORKER_FAULT;
+    if (stopped)
         return;
-    }
     if (refusal && trouble->code == EXIT_MACHINE) {
         *refused = true;
         run_note(run, "no %s: %s", what, trouble->message);

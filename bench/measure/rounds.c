@@ -43,9 +43,7 @@ typedef struct {
 
 static Estimate estimate_of(const Sampling *sampling, const GArray *samples)
 {
-    g_autofree double *times_ns = g_new(double, samples->len);
-    for (guint i = 0; i < samples->len; i++)
-        times_ns[i] = g_array_index(samples, Sample, i).time_ns;
+    g_autofree double *times_ns = samples_times_ns(samples);
     return estimate_time(times_ns, samples->len, problem_device(sampling->problem)->tick_ns);
 }
 

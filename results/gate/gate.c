@@ -47,9 +47,7 @@ static void share_risk(const Run *run)
 
 void gate_begin(Run *run, Run *base, const GateOptions *options)
 {
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < base->points->len; i++)
-        g_hash_table_insert(by_key, point_key(g_ptr_array_index(base->points, i)), g_ptr_array_index(base->points, i));
+    g_autoptr(GHashTable) by_key = run_points_by_key(base);
     g_ptr_array_set_size(run->comparisons, 0);
     for (guint i = 0; i < run->points->len; i++) {
         Point *point = g_ptr_array_index(run->points, i);

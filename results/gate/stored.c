@@ -31,9 +31,7 @@ bool sides_share_gpu(Side base, Side new)
 static Mean log_time(Side side)
 {
     const GArray *samples = side.point->samples;
-    g_autofree double *times_ns = g_new(double, samples->len);
-    for (guint i = 0; i < samples->len; i++)
-        times_ns[i] = g_array_index(samples, Sample, i).time_ns;
+    g_autofree double *times_ns = samples_times_ns(samples);
     const Mean mean = mean_of(times_ns, samples->len, side_tick_ns(side));
     const double time_ns = fmax(side.point->time_ns.value, LEAST_CHANGE_NS);
     return (Mean){log(time_ns), mean.error / time_ns, mean.freedom};

@@ -42,9 +42,7 @@ static bool same_data(const Run *earlier, const Run *now)
 
 static bool check_points(const Run *earlier, const char *path, const Run *now, GError **error)
 {
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < now->points->len; i++)
-        g_hash_table_insert(by_key, point_key(g_ptr_array_index(now->points, i)), g_ptr_array_index(now->points, i));
+    g_autoptr(GHashTable) by_key = run_points_by_key(now);
     for (guint i = 0; i < earlier->points->len; i++) {
         const Point *point = g_ptr_array_index(earlier->points, i);
         g_autofree char *key = point_key(point);
