@@ -41,8 +41,10 @@ endif()
 add_library(cubench::cudart INTERFACE IMPORTED GLOBAL)
 target_link_libraries(cubench::cudart INTERFACE CUDA::cudart_static)
 
-# CMake knows CUPTI's places only from 3.25 on.
-set(cuda_folders "${CUDAToolkit_LIBRARY_DIR}" ${CUDAToolkit_INCLUDE_DIRS}
+# CMake knows CUPTI's places only from 3.25 on. Its library folder is wherever it met libcudart, perhaps as a lone link.
+file(REAL_PATH "${CUDA_CUDART}" cudart)
+get_filename_component(cudart_folder "${cudart}" DIRECTORY)
+set(cuda_folders "${cudart_folder}" ${CUDAToolkit_INCLUDE_DIRS}
                  "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include" "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/lib64")
 find_path(CUBENCH_CUPTI_INCLUDE_DIR cupti_range_profiler.h HINTS ${cuda_folders} REQUIRED)
 find_library(CUBENCH_CUPTI_LIBRARY cupti HINTS ${cuda_folders} REQUIRED)

@@ -105,12 +105,18 @@ version_at_most() {
     printf '%s\n' "$1" "$2" | sort --version-sort --check=quiet
 }
 
-# Whether an nvcc belongs to a toolkit of 12.8 or later that has CUPTI.
+# The path of the nvcc that a command comes to, if it does. That may be a link, or a script in another folder.
+real_nvcc() {
+    local path
+    path=$(command -v "$1") && [[ $("$(realpath "$path")" --verbose none 2>&1) =~ _HERE_=([^$'\n']*) ]] &&
+        realpath "${BASH_REMATCH[1]}/nvcc"
+}
+
+# Whether a real nvcc belongs to a toolkit of 12.8 or later that has CUPTI.
 toolkit_suffices() {
-    [[ -x $1 && $("$1" --version) =~ release\ ([0-9.]+) ]] && version_at_most 12.8 "${BASH_REMATCH[1]}" || return 1
-    local root header
-    root=$(dirname "$(realpath "$1")")/..
-    for header in "$root"/{,extras/CUPTI/,targets/*/}include/cupti_range_profiler.h; do
+    [[ $("$1" --version) =~ release\ ([0-9.]+) ]] && version_at_most 12.8 "${BASH_REMATCH[1]}" || return 1
+    local header
+    for header in "${1%/*}"/../{,extras/CUPTI/,targets/*/}include/cupti_range_profiler.h; do
         [[ -f $header ]] && return
     done
     return 1
@@ -131,7 +137,7 @@ install_cuda() {
 need_cuda() {
     local nvcc
     for nvcc in "${CUDACXX:-}" nvcc "${CUDA_HOME:-}/bin/nvcc" /usr/local/cuda/bin/nvcc "$conda_cuda/bin/nvcc" ''; do
-        nvcc=$(command -v "$nvcc") && toolkit_suffices "$nvcc" && break
+        nvcc=$(real_nvcc "$nvcc") && toolkit_suffices "$nvcc" && break
         nvcc=
     done
     if [[ -z $nvcc ]]; then

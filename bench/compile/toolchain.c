@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define FACTS_FORMAT "(^ay^ay^ay^aay^ay^ay)"
+#define HERE_PATTERN "^#\\$ _HERE_=(.*)$"
 #define USUAL_FOLDER "/usr/local/cuda"
 #define HOST_REMEDY                                                                                                    \
     "name it with 'host_compiler' in the suite or with CUDAHOSTCXX, or in a CMake project with "                       \
@@ -65,25 +66,6 @@ static char *find_nvcc(const char *chosen, GError **error)
                : g_steal_pointer(&path);
 }
 
-char *toolkit_program(const char *name, const char *package, GError **error)
-{
-    g_autofree char *nvcc = find_nvcc(NULL, NULL);
-    g_autofree char *beside = nvcc ? g_path_get_dirname(nvcc) : NULL;
-    g_autofree char *in_bin = g_build_filename("bin", name, NULL);
-    const char *const folders[] = {setting("CUDA_HOME"), setting("CUDA_PATH"), USUAL_FOLDER};
-    char *path = g_find_program_in_path(name);
-    if (!path)
-        path = program_in(beside, name);
-    for (size_t i = 0; !path && i < G_N_ELEMENTS(folders); i++)
-        path = program_in(folders[i], in_bin);
-    if (!path)
-        fail_with(error, EXIT_MACHINE,
-                  "cannot find '%s' in PATH, %s, CUDA_HOME, CUDA_PATH or " USUAL_FOLDER "; it comes with the full CUDA "
-                  "Toolkit, and as conda-forge's '%s'",
-                  name, beside ? beside : "nvcc's folder", package);
-    return path;
-}
-
 const char *toolchain_host_variable(void)
 {
     // nvcc itself ignores CUDAHOSTCXX.
@@ -136,10 +118,32 @@ static char *first_match(const char *text, const char *pattern)
     return g_strdup(found[0]);
 }
 
+char *toolkit_program(const char *name, const char *package, GError **error)
+{
+    char *path = g_find_program_in_path(name);
+    if (path)
+        return path;
+    // What is found as nvcc may be a script in another folder. The real one says where it is before it rejects a file.
+    g_autofree char *nvcc = find_nvcc(NULL, NULL);
+    g_autofree char *words = nvcc ? WORDS_OF(NULL, nvcc, "--verbose", "none") : NULL;
+    g_autofree char *beside = words ? first_match(words, HERE_PATTERN) : NULL;
+    g_autofree char *in_bin = g_build_filename("bin", name, NULL);
+    const char *const folders[] = {setting("CUDA_HOME"), setting("CUDA_PATH"), USUAL_FOLDER};
+    path = program_in(beside, name);
+    for (size_t i = 0; !path && i < G_N_ELEMENTS(folders); i++)
+        path = program_in(folders[i], in_bin);
+    if (!path)
+        fail_with(error, EXIT_MACHINE,
+                  "cannot find '%s' in PATH, %s, CUDA_HOME, CUDA_PATH or " USUAL_FOLDER "; it comes with the full CUDA "
+                  "Toolkit, and as conda-forge's '%s'",
+                  name, beside ? beside : "nvcc's folder", package);
+    return path;
+}
+
 // The programs that do the work, which a launcher or a script at `nvcc` or `host` may hide.
 static void identify(Toolchain *toolchain, const char *plan, Ingredients *inputs)
 {
-    g_autofree char *here = first_match(plan, "^#\\$ _HERE_=(.*)$");
+    g_autofree char *here = first_match(plan, HERE_PATTERN);
     g_autofree char *front_end = g_strchomp(WORDS_OF(NULL, toolchain->host, "-print-prog-name=cc1plus"));
     g_autofree char *cicc = first_match(plan, "^#\\$ CICC_PATH=(.*)$");
     const char *const programs[][2] = {{toolchain->nvcc, NULL}, {toolchain->host, NULL}, {front_end, NULL},

@@ -1,2 +1,2 @@
 cubench_tests(cubench_manual cubench_cupti)
-target_compile_definitions(test_cli_install PRIVATE TOOLKIT_ROOT="${CUDAToolkit_BIN_DIR}/..")
+target_compile_definitions(test_cli_install PRIVATE TOOLKIT_ROOT="${CUDAToolkit_BIN_DIR}/.." CUDART="${CUDA_CUDART}")

@@ -2,6 +2,8 @@
 #include "tests/support/support.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
 
@@ -62,9 +64,27 @@ START_TEST(a_parent_project_gains_the_program_and_nothing_else)
 }
 END_TEST
 
+START_TEST(a_toolkit_is_found_through_a_script_and_a_link)
+{
+    g_autofree char *source = source_path(".");
+    g_autofree char *nvcc = test_write("prefix/bin/nvcc", "#!/bin/sh\nexec '" TOOLKIT_ROOT "/bin/nvcc' \"$@\"\n");
+    g_autofree char *link = test_write("prefix/lib/libcudart.so", "");
+    ck_assert(chmod(nvcc, 0700) == 0 && unlink(link) == 0 && symlink(CUDART, link) == 0);
+    g_autofree char *prefix = g_strconcat("-DCUDAToolkit_ROOT=", test_folder(), "/prefix", NULL);
+    g_auto(Outcome) configured = RUN("cmake", "-S", source, "-B", "build", "-G", "Ninja", prefix);
+    assert_exit(configured, 0);
+
+    g_autofree char *setup = source_path("scripts/setup.sh");
+    g_auto(Outcome) chosen =
+        RUN("bash", "-c", "source \"$0\" && [[ $(real_nvcc \"$1\") -ef $2/bin/nvcc ]]", setup, nvcc, TOOLKIT_ROOT);
+    assert_exit(chosen, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_installed_tree_works_after_a_move);
     tcase_add_test(tests, no_library_is_taken_from_the_current_folder);
     tcase_add_test(tests, a_parent_project_gains_the_program_and_nothing_else);
+    tcase_add_test(tests, a_toolkit_is_found_through_a_script_and_a_link);
 }

@@ -41,6 +41,18 @@ START_TEST(what_a_run_can_do_without_is_only_a_limit)
 }
 END_TEST
 
+START_TEST(tools_are_found_beside_the_nvcc_behind_a_script)
+{
+    g_autofree char *nvcc = test_write("bin/nvcc", "#!/bin/sh\necho \"#\\$ _HERE_=$PWD/toolkit\"\n");
+    g_autofree char *tool = test_write("toolkit/compute-sanitizer", "#!/bin/sh\n");
+    ck_assert(chmod(nvcc, 0700) == 0 && chmod(tool, 0700) == 0);
+    g_setenv("CUDACXX", nvcc, TRUE);
+    g_setenv("PATH", "/nowhere", TRUE);
+    g_auto(Outcome) outcome = CUBENCH("doctor");
+    assert_line(&outcome, "^ok +compute-sanitizer .*/toolkit/compute-sanitizer");
+}
+END_TEST
+
 static const struct {
     const char *variable, *value, *line, *conclusion;
 } lacks[] = {
@@ -66,5 +78,6 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, use_scripted_worker, NULL);
     tcase_add_test(tests, a_whole_machine_passes_with_each_gpu_described);
     tcase_add_test(tests, what_a_run_can_do_without_is_only_a_limit);
+    tcase_add_test(tests, tools_are_found_beside_the_nvcc_behind_a_script);
     tcase_add_loop_test(tests, what_a_run_needs_exits_3_with_the_remedy, 0, G_N_ELEMENTS(lacks));
 }
