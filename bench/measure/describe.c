@@ -167,39 +167,42 @@ static void add_buffers(const Problem *problem, Rival *rival, json_t *indices, j
     }
 }
 
-// Puts the parts of `before` in the place of their equals in `now`. Neighbours differ in little, so this saves most of
-// a large problem's memory.
-static json_t *share_parts(json_t *now, json_t *before)
+static json_t *describe_point(const Problem *problem, Rival *rival, json_t *indices, json_t *buffers, GHashTable *blobs)
 {
-    if (json_equal(now, before))
-        return before;
-    const char *name = NULL;
-    json_t *part = NULL;
-    json_object_foreach(now, name, part) json_object_set(now, name, share_parts(part, json_object_get(before, name)));
-    EACH_ITEM (item, now)
-        json_array_set(now, item_index, share_parts(item, json_array_get(before, item_index)));
-    return now;
+    if (!problem_has_in_play(problem, rival))
+        return json_object();
+    add_buffers(problem, rival, indices, buffers, blobs);
+    add_code(blobs, rival, rival->job->work.build);
+    add_code(blobs, rival, rival->job->formulas.build);
+    add_code(blobs, rival, rival->job->reference.build);
+    return json_pack("{so sb}", "work", describe_program(rival, &rival->job->work), "warm", rival->point->warm);
 }
 
-json_t *describe_problem(Problem *problem, GHashTable *blobs)
+static json_t *describe_hashes(GHashTable *blobs)
 {
+    json_t *hashes = json_object();
+    g_autofree const char **keys = (const char **)g_hash_table_get_keys_as_array(blobs, NULL);
+    for (const char **hash = keys; *hash; hash++)
+        json_object_set_new(hashes, *hash, json_true());
+    return hashes;
+}
+
+GString *describe_opening(Problem *problem, GHashTable *blobs, GError **error)
+{
+    const Worker *worker = problem->station->worker;
     json_auto_t *indices = json_object();
-    json_t *buffers = json_array();
-    json_t *points = json_array();
+    json_auto_t *buffers = json_array();
+    g_autoptr(GString) text = g_string_new("{\"request\":\"open\",\"points\":[");
     EACH_RIVAL (rival, problem->rivals) {
-        if (!problem_has_in_play(problem, rival)) {
-            json_array_append_new(points, json_object());
-            continue;
-        }
-        add_buffers(problem, rival, indices, buffers, blobs);
-        add_code(blobs, rival, rival->job->work.build);
-        add_code(blobs, rival, rival->job->formulas.build);
-        add_code(blobs, rival, rival->job->reference.build);
-        json_auto_t *point =
-            json_pack("{so sb}", "work", describe_program(rival, &rival->job->work), "warm", rival->point->warm);
-        json_array_append(points, share_parts(point, json_array_get(points, json_array_size(points) - 1)));
+        if (worker && worker_stopped(worker, error))
+            return NULL;
+        json_auto_t *point = describe_point(problem, rival, indices, buffers, blobs);
+        message_append(g_string_append(text, rival->id ? "," : ""), point);
     }
-    return json_pack("{so so}", "buffers", buffers, "points", points);
+    json_auto_t *keep = describe_hashes(blobs);
+    message_append(g_string_append(text, "],\"buffers\":"), buffers);
+    message_append(g_string_append(text, ",\"keep\":"), keep);
+    return g_string_append_c(g_steal_pointer(&text), '}');
 }
 
 json_t *describe_truth(const Rival *rival)

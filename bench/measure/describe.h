@@ -3,9 +3,9 @@
 
 #include "bench/measure/problem.h"
 
-// The `buffers` and `points` of an `open`, for the rivals in play; those with equal keys share a buffer. Sets each
-// rival's `buffers`, and adds to `blobs`, hash -> GBytes, all that their checks will need.
-json_t *describe_problem(Problem *problem, GHashTable *blobs);
+// The text of an `open`, for the rivals in play; those with equal keys share a buffer. Sets each rival's `buffers`, and
+// adds to `blobs`, hash -> GBytes, all that their checks will need. It fails only if the station's worker is stopped.
+GString *describe_opening(Problem *problem, GHashTable *blobs, GError **error);
 
 // The `outputs` and `formulas` of a rival's truth, and the `reference` that may be added to it, or NULL.
 json_t *describe_truth(const Rival *rival);

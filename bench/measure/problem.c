@@ -123,10 +123,11 @@ static void take_resources(Point *point, const json_t *answer)
 static json_t *ask_to_open(Problem *problem, GError **error)
 {
     g_autoptr(GHashTable) blobs = g_hash_table_new(g_str_hash, g_str_equal);
-    json_auto_t *request = describe_problem(problem, blobs);
-    if (json_object_set_new(request, "keep", worker_give_blobs(problem->station->worker, blobs, error)) != 0)
-        return NULL;
-    return problem_ask(problem, "open", json_incref(request), error);
+    g_autoptr(GString) request = describe_opening(problem, blobs, error);
+    Worker *worker = problem->station->worker;
+    return request && worker_give_blobs(worker, blobs, error)
+               ? worker_ask_text(worker, request, problem->timeouts_s, error)
+               : NULL;
 }
 
 bool problem_open(Problem *problem, GError **error)

@@ -2,17 +2,22 @@
 
 #include "bench/measure/describe.h"
 
-static void record_blobs(GString *file, GHashTable *blobs, json_t *keep)
+// Takes the request.
+static void record(GString *file, json_t *request, GBytes *bytes)
+{
+    g_autoptr(GString) text = message_text(request);
+    json_decref(request);
+    channel_record(file, text, bytes);
+}
+
+static void record_blobs(GString *file, GHashTable *blobs)
 {
     GHashTableIter iterator;
     const char *hash = NULL;
     GBytes *bytes = NULL;
     g_hash_table_iter_init(&iterator, blobs);
-    while (g_hash_table_iter_next(&iterator, (gpointer *)&hash, (gpointer *)&bytes)) {
-        json_auto_t *request = json_pack("{ss ss}", "request", "blob", "hash", hash);
-        channel_record(file, request, bytes);
-        json_object_set_new(keep, hash, json_true());
-    }
+    while (g_hash_table_iter_next(&iterator, (gpointer *)&hash, (gpointer *)&bytes))
+        record(file, json_pack("{ss ss}", "request", "blob", "hash", hash), bytes);
 }
 
 GString *transcript_new(Side side, Point *point, const Device *device, int index, GError **error)
@@ -32,11 +37,9 @@ GString *transcript_new(Side side, Point *point, const Device *device, int index
 
     GString *file = g_string_new(NULL);
     g_autoptr(GHashTable) blobs = g_hash_table_new(g_str_hash, g_str_equal);
-    json_auto_t *start = json_pack("{ss si ss}", "request", "start", "device", index, "version", CUBENCH_VERSION);
-    json_auto_t *open = describe_problem(problem, blobs);
-    json_object_update_new(open, json_pack("{ss s{}}", "request", "open", "keep"));
-    channel_record(file, start, NULL);
-    record_blobs(file, blobs, json_object_get(open, "keep"));
+    g_autoptr(GString) open = describe_opening(problem, blobs, NULL);
+    record(file, json_pack("{ss si ss}", "request", "start", "device", index, "version", CUBENCH_VERSION), NULL);
+    record_blobs(file, blobs);
     channel_record(file, open, NULL);
     return file;
 }

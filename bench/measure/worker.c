@@ -340,14 +340,13 @@ bool worker_device(Worker *worker, Run *run, Device *device, GError **error)
     return true;
 }
 
-json_t *worker_give_blobs(Worker *worker, GHashTable *blobs, GError **error)
+bool worker_give_blobs(Worker *worker, GHashTable *blobs, GError **error)
 {
     if (!ready(worker, error))
-        return NULL;
+        return false;
     g_autoptr(GHashTable) held = g_steal_pointer(&worker->blobs);
     worker->blobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     worker->opened++;
-    json_t *keep = json_object();
     GHashTableIter iterator;
     char *hash = NULL;
     GBytes *bytes = NULL;
@@ -358,18 +357,23 @@ json_t *worker_give_blobs(Worker *worker, GHashTable *blobs, GError **error)
         if (!g_hash_table_contains(held, hash))
             channel_send(worker->channel, request, bytes);
         g_hash_table_add(worker->blobs, g_strdup(hash));
-        json_object_set_new(keep, hash, json_true());
     }
-    return keep;
+    return true;
+}
+
+json_t *worker_ask_text(Worker *worker, const GString *request, const GArray *timeouts_s, GError **error)
+{
+    if (!ready(worker, error))
+        return NULL;
+    channel_send_text(worker->channel, request, NULL);
+    return receive(worker, timeouts_s, error);
 }
 
 json_t *worker_ask(Worker *worker, json_t *request, const GArray *timeouts_s, GError **error)
 {
-    json_auto_t *taken = request;
-    if (!ready(worker, error))
-        return NULL;
-    channel_send(worker->channel, taken, NULL);
-    return receive(worker, timeouts_s, error);
+    g_autoptr(GString) text = message_text(request);
+    json_decref(request);
+    return worker_ask_text(worker, text, timeouts_s, error);
 }
 
 uint64_t worker_fault_mark(const Worker *worker)

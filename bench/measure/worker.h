@@ -49,10 +49,11 @@ void worker_end(Worker *worker);
 // Ends the process, so that the next request has a fresh one. Returns false if it was fresh.
 bool worker_renew(Worker *worker);
 
-// Makes the worker hold exactly these blobs, hash -> GBytes, once it has the `open` whose `keep` this returns.
-json_t *worker_give_blobs(Worker *worker, GHashTable *blobs, GError **error);
+// Makes the worker hold exactly these blobs, hash -> GBytes, once it has an `open` that keeps them.
+bool worker_give_blobs(Worker *worker, GHashTable *blobs, GError **error);
 
-// Sends a request, which it takes, and waits for the answer. `timeouts_s` has a double for each of the open points.
+// Both send a request and wait for the answer; the second takes it. `timeouts_s` has a double for each open point.
+json_t *worker_ask_text(Worker *worker, const GString *request, const GArray *timeouts_s, GError **error);
 json_t *worker_ask(Worker *worker, json_t *request, const GArray *timeouts_s, GError **error);
 
 // Whether it has been told to stop; if so, that is the error.

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -38,26 +36,45 @@ static bool receive_all(int fd, char *data, size_t length)
     return true;
 }
 
-bool channel_send(int fd, const json_t *message, GBytes *bytes)
+static int append_part(const char *part, size_t length, void *text)
 {
-    char *text = json_dumps(message, JSON_COMPACT);
-    size_t length = 0;
-    const char *data = bytes ? g_bytes_get_data(bytes, &length) : NULL;
-    const Header header = {text ? strlen(text) : 0, length};
-    const bool sent = send_all(fd, (const char *)&header, sizeof header) && send_all(fd, text, header.text_length) &&
-                      send_all(fd, data, length);
-    free(text);
-    return sent;
+    g_string_append_len(text, part, (gssize)length);
+    return 0;
 }
 
-void channel_record(GString *file, const json_t *message, GBytes *bytes)
+void message_append(GString *text, const json_t *value)
 {
-    char *text = json_dumps(message, JSON_COMPACT);
-    const Header header = {strlen(text), bytes ? g_bytes_get_size(bytes) : 0};
-    g_string_append(g_string_append_len(file, (const char *)&header, sizeof header), text);
+    json_dump_callback(value, append_part, text, JSON_COMPACT);
+}
+
+GString *message_text(const json_t *value)
+{
+    GString *text = g_string_new(NULL);
+    message_append(text, value);
+    return text;
+}
+
+bool channel_send(int fd, const json_t *message, GBytes *bytes)
+{
+    g_autoptr(GString) text = message_text(message);
+    return channel_send_text(fd, text, bytes);
+}
+
+bool channel_send_text(int fd, const GString *message, GBytes *bytes)
+{
+    size_t length = 0;
+    const char *data = bytes ? g_bytes_get_data(bytes, &length) : NULL;
+    const Header header = {message->len, length};
+    return send_all(fd, (const char *)&header, sizeof header) && send_all(fd, message->str, message->len) &&
+           send_all(fd, data, length);
+}
+
+void channel_record(GString *file, const GString *message, GBytes *bytes)
+{
+    const Header header = {message->len, bytes ? g_bytes_get_size(bytes) : 0};
+    g_string_append(g_string_append_len(file, (const char *)&header, sizeof header), message->str);
     if (header.bytes_length)
         g_string_append_len(file, g_bytes_get_data(bytes, NULL), (gssize)header.bytes_length);
-    free(text);
 }
 
 json_t *channel_receive(int fd, GBytes **bytes)

@@ -36,11 +36,16 @@ enum { EMPTY_SAMPLE = -1 };
 // In a check, an output that may give any answer, which then founds a new class of answers if it must.
 enum { ANY_CLASS = -1 };
 
-// `bytes` may be NULL. Returns false if the other side has gone.
+// Appends a value as JSON, or returns a new text of it. A large message is written in parts, and never built whole.
+void message_append(GString *text, const json_t *value);
+GString *message_text(const json_t *value);
+
+// `bytes` may be NULL. Both return false if the other side has gone.
 bool channel_send(int fd, const json_t *message, GBytes *bytes);
+bool channel_send_text(int fd, const GString *message, GBytes *bytes);
 
 // Adds a message to the contents of a file, from which channel_receive() can read it.
-void channel_record(GString *file, const json_t *message, GBytes *bytes);
+void channel_record(GString *file, const GString *message, GBytes *bytes);
 
 // Returns an object, or NULL if the other side has gone or sent something else. Without `bytes`, none may come.
 json_t *channel_receive(int fd, GBytes **bytes);

@@ -187,10 +187,15 @@ GArray *dimensions_varying(const GPtrArray *entries, unsigned roles)
     return dimensions;
 }
 
-static bool follows(Dimension dimension, const GPtrArray *leader_values)
+// `*values` are the leader's. Most leaders are alone in their role, so they are worked out only when first needed.
+static bool follows(Dimension dimension, Dimension leader, const GPtrArray *entries, GPtrArray **values)
 {
-    for (guint i = 0; i < leader_values->len; i++) {
-        const GPtrArray *members = g_ptr_array_index(leader_values, i);
+    if (g_str_equal(dimension.name, leader.name))
+        return true;
+    if (!*values)
+        *values = unsorted_values(leader, entries);
+    for (guint i = 0; i < (*values)->len; i++) {
+        const GPtrArray *members = g_ptr_array_index(*values, i);
         if (!exact_text(dimension, entry_at(members, 0)) || dimension_varies(dimension, members))
             return false;
     }
@@ -199,16 +204,23 @@ static bool follows(Dimension dimension, const GPtrArray *leader_values)
 
 void dimensions_drop(GArray *dimensions, Dimension leader, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) values = unsorted_values(leader, entries);
-    for (guint i = dimensions->len; i-- > 0;)
-        if (dimension_at(dimensions, i).role == leader.role && follows(dimension_at(dimensions, i), values))
+    g_autoptr(GPtrArray) values = NULL;
+    for (guint i = dimensions->len; i-- > 0;) {
+        const Dimension other = dimension_at(dimensions, i);
+        if (other.role == leader.role && follows(other, leader, entries, &values))
             g_array_remove_index(dimensions, i);
+    }
 }
 
-static guint count_values(Dimension dimension, const GPtrArray *entries)
+static guint count_values(Dimension dimension, const GPtrArray *entries, guint most)
 {
-    g_autoptr(GPtrArray) values = unsorted_values(dimension, entries);
-    return values->len;
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < entries->len && g_hash_table_size(values) < most; i++) {
+        const char *text = exact_text(dimension, entry_at(entries, i));
+        if (text)
+            g_hash_table_add(values, (char *)text);
+    }
+    return g_hash_table_size(values);
 }
 
 GArray *dimensions_free(const GPtrArray *entries, unsigned roles)
@@ -219,7 +231,7 @@ GArray *dimensions_free(const GPtrArray *entries, unsigned roles)
         Dimension richest = dimension_at(left, 0);
         guint most = 0;
         for (guint i = 0; i < left->len; i++) {
-            const guint count = count_values(dimension_at(left, i), entries);
+            const guint count = count_values(dimension_at(left, i), entries, left->len > 1 ? G_MAXUINT : 2);
             richest = count > most ? dimension_at(left, i) : richest;
             most = MAX(most, count);
         }
@@ -233,12 +245,14 @@ GArray *dimensions_free(const GPtrArray *entries, unsigned roles)
 
 GArray *dimensions_zipped(Dimension leader, const GPtrArray *entries)
 {
-    g_autoptr(GPtrArray) values = unsorted_values(leader, entries);
+    g_autoptr(GPtrArray) values = NULL;
     g_autoptr(GArray) others = dimensions_varying(entries, leader.role);
     GArray *zipped = g_array_new(FALSE, FALSE, sizeof(Dimension));
     dimensions_add(zipped, leader);
-    for (guint i = 0; values->len > 1 && i < others->len; i++)
-        if (follows(dimension_at(others, i), values) && count_values(dimension_at(others, i), entries) > 1)
+    const bool varies = count_values(leader, entries, 2) > 1;
+    for (guint i = 0; varies && i < others->len; i++)
+        if (follows(dimension_at(others, i), leader, entries, &values) &&
+            count_values(dimension_at(others, i), entries, 2) > 1)
             dimensions_add(zipped, dimension_at(others, i));
     return zipped;
 }

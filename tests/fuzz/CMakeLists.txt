@@ -1,4 +1,4 @@
-cubench_tests(cubench_cli -Wl,--wrap=g_spawn_async_with_pipes_and_fds,--wrap=channel_send)
+cubench_tests(cubench_cli -Wl,--wrap=g_spawn_async_with_pipes_and_fds,--wrap=channel_send,--wrap=channel_send_text)
 
 # Every build compiles the driver, and the preset `fuzz` links it.
 add_library(fuzz_driver OBJECT driver/main.c)

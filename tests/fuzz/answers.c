@@ -109,10 +109,17 @@ gboolean __wrap_g_spawn_async_with_pipes_and_fds(const char *folder, const char 
     return TRUE;
 }
 
+// These requests get no answer.
 bool __wrap_channel_send(int fd, const json_t *message, GBytes *bytes)
 {
-    if (!bytes && !g_str_equal(member_text(message, "request"), "start"))
-        answer_to(message);
+    return true;
+}
+
+bool __wrap_channel_send_text(int fd, const GString *text, GBytes *bytes)
+{
+    json_auto_t *message = json_loads(text->str, 0, NULL);
+    g_assert_nonnull(message);
+    answer_to(message);
     return true;
 }
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
