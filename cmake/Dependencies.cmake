@@ -42,7 +42,7 @@ add_library(cubench::cudart INTERFACE IMPORTED GLOBAL)
 target_link_libraries(cubench::cudart INTERFACE CUDA::cudart_static)
 
 # CMake knows CUPTI's places only from 3.25 on. Its library folder is wherever it met libcudart, perhaps as a lone link.
-file(REAL_PATH "${CUDA_CUDART}" cudart)
+file(REAL_PATH "${CUDAToolkit_LIBRARY_DIR}/libcudart.so" cudart)
 get_filename_component(cudart_folder "${cudart}" DIRECTORY)
 set(cuda_folders "${cudart_folder}" ${CUDAToolkit_INCLUDE_DIRS}
                  "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include" "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/lib64")
