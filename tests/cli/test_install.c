@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,7 +68,9 @@ END_TEST
 START_TEST(a_toolkit_is_found_through_a_script_and_a_link)
 {
     g_autofree char *source = source_path(".");
-    g_autofree char *nvcc = test_write("prefix/bin/nvcc", "#!/bin/sh\nexec '" TOOLKIT_ROOT "/bin/nvcc' \"$@\"\n");
+    g_autofree char *real = realpath(TOOLKIT_ROOT "/bin/nvcc", NULL);
+    g_autofree char *script = g_strdup_printf("#!/bin/sh\nexec '%s' \"$@\"\n", real);
+    g_autofree char *nvcc = test_write("prefix/bin/nvcc", script);
     g_autofree char *link = test_write("prefix/lib/libcudart.so", "");
     ck_assert(chmod(nvcc, 0700) == 0 && unlink(link) == 0 && symlink(CUDART, link) == 0);
     g_autofree char *prefix = g_strconcat("-DCUDAToolkit_ROOT=", test_folder(), "/prefix", NULL);
@@ -76,7 +79,7 @@ START_TEST(a_toolkit_is_found_through_a_script_and_a_link)
 
     g_autofree char *setup = source_path("scripts/setup.sh");
     g_auto(Outcome) chosen =
-        RUN("bash", "-c", "source \"$0\" && [[ $(real_nvcc \"$1\") -ef $2/bin/nvcc ]]", setup, nvcc, TOOLKIT_ROOT);
+        RUN("bash", "-c", "source \"$0\" && [[ $(real_nvcc \"$1\") == \"$2\" ]]", setup, nvcc, real);
     assert_exit(chosen, 0);
 }
 END_TEST
