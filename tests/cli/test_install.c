@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
@@ -70,9 +69,9 @@ START_TEST(a_toolkit_is_found_through_a_script_and_a_link)
     g_autofree char *source = source_path(".");
     g_autofree char *real = realpath(TOOLKIT_ROOT "/bin/nvcc", NULL);
     g_autofree char *script = g_strdup_printf("#!/bin/sh\nexec '%s' \"$@\"\n", real);
-    g_autofree char *nvcc = test_write("prefix/bin/nvcc", script);
+    g_autofree char *nvcc = test_write_script("prefix/bin/nvcc", script);
     g_autofree char *link = test_write("prefix/lib/libcudart.so", "");
-    ck_assert(chmod(nvcc, 0700) == 0 && unlink(link) == 0 && symlink(CUDART, link) == 0);
+    ck_assert(unlink(link) == 0 && symlink(CUDART, link) == 0);
     g_autofree char *prefix = g_strconcat("-DCUDAToolkit_ROOT=", test_folder(), "/prefix", NULL);
     g_auto(Outcome) configured = RUN("cmake", "-S", source, "-B", "build", "-G", "Ninja", prefix);
     assert_exit(configured, 0);

@@ -1,15 +1,12 @@
 // What `show --sass` does on any machine.
 #include "tests/support/support.h"
 
-#include <sys/stat.h>
-
 static void build_variant(const char *variant)
 {
     g_autofree char *suite = source_path("tests/yardstick/flags.cfg");
     g_auto(Outcome) built = CUBENCH("build", suite, "--arch", "90", "--variant", variant);
     assert_exit(built, 0);
-    g_autofree char *failing = test_write("nvdisasm", "#!/bin/sh\necho too old >&2\nexit 1\n");
-    ck_assert_int_eq(chmod(failing, 0700), 0);
+    g_free(test_write_script("nvdisasm", "#!/bin/sh\necho too old >&2\nexit 1\n"));
     g_setenv("PATH", test_folder(), TRUE);
 }
 

@@ -44,8 +44,7 @@ static void use_script(const char *before, const char *after)
     g_setenv("REAL_NVCC", found->nvcc, FALSE);
     g_autofree char *text = g_strdup_printf("#!/bin/sh\ncd '%s'\n%s\n'%s' \"$@\" || exit\n%s\n", test_folder(), before,
                                             g_getenv("REAL_NVCC"), after);
-    g_autofree char *path = test_write("bin/script", text);
-    chmod(path, 0700);
+    g_autofree char *path = test_write_script("bin/script", text);
     g_setenv("CUDACXX", path, TRUE);
 }
 

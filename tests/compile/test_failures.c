@@ -3,8 +3,6 @@
 #include "results/error.h"
 #include "tests/compile/compiled.h"
 
-#include <sys/stat.h>
-
 #define BENCH(name, lines) "[bench " name "]\nsource = k.cu\nout y = int[1]\n" lines "\n"
 #define ONE_BENCH BENCH("a", "launch = fine<<<1, 1>>>(y)")
 
@@ -117,8 +115,7 @@ START_TEST(a_full_disk_is_not_blamed_on_the_code)
     g_autoptr(Toolchain) usual = toolchain_find(NULL, NULL, NULL, NULL);
     g_autofree char *script = g_strdup_printf(
         "#!/bin/sh\ncase \"$*\" in *unit0*) echo x | cat >/dev/full; exit;; esac\nexec '%s' \"$@\"\n", usual->nvcc);
-    g_autofree char *cramped = test_write("cramped-nvcc", script);
-    chmod(cramped, 0700);
+    g_autofree char *cramped = test_write_script("cramped-nvcc", script);
     g_setenv("CUDACXX", cramped, TRUE);
     assert_machine_lacks("there is no room; free some space, or set TMPDIR");
 }
@@ -143,8 +140,7 @@ START_TEST(a_host_compiler_that_nvcc_rejects_is_explained)
 
     write_kernels();
     g_autofree char *script = g_strdup_printf("#!/bin/sh\nexec '%s' -U__GNUC__ -D__GNUC__=99 \"$@\"\n", usual->host);
-    g_autofree char *future = test_write("future-g++", script);
-    chmod(future, 0700);
+    g_autofree char *future = test_write_script("future-g++", script);
     g_setenv("CUDAHOSTCXX", future, TRUE);
     assert_machine_lacks("does not accept the host compiler");
     g_autoptr(Toolchain) rejected = toolchain_find(NULL, NULL, NULL, &error);

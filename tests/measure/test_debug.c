@@ -4,7 +4,6 @@
 #include "tests/measure/scene.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define SOUND "let time = 1000\nlet answer = 0\n"
@@ -14,8 +13,7 @@ static void use_scripted_tools(void)
     use_scripted_worker();
     static const char *const names[] = {"bin/cuda-gdb", "bin/compute-sanitizer", "bin/ncu"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *tool = test_write(names[i], "#!/bin/sh\nprintf '[%s]' \"$@\"\nexit 7\n");
-        ck_assert_int_eq(chmod(tool, 0700), 0);
+        g_free(test_write_script(names[i], "#!/bin/sh\nprintf '[%s]' \"$@\"\nexit 7\n"));
     }
     g_autofree char *programs = program_path("");
     g_autofree char *path = g_strconcat(test_folder(), "/bin:", programs, ":", g_getenv("PATH"), NULL);

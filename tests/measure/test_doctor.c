@@ -1,8 +1,6 @@
 // What `cubench doctor` makes of a machine.
 #include "tests/measure/scene.h"
 
-#include <sys/stat.h>
-
 static void assert_line(const Outcome *outcome, const char *pattern)
 {
     ck_assert_msg(g_regex_match_simple(pattern, outcome->out, G_REGEX_MULTILINE, 0), "no '%s' in:\n%s", pattern,
@@ -27,9 +25,8 @@ END_TEST
 START_TEST(what_a_run_can_do_without_is_only_a_limit)
 {
     g_autofree char *file = test_write("a file", "");
-    g_autofree char *gnuplot = test_write("bin/gnuplot", "#!/bin/sh\necho gnuplot 5.2 patchlevel 8\n");
+    g_free(test_write_script("bin/gnuplot", "#!/bin/sh\necho gnuplot 5.2 patchlevel 8\n"));
     g_autofree char *path = g_strconcat(test_folder(), "/bin:", g_getenv("PATH"), NULL);
-    ck_assert_int_eq(chmod(gnuplot, 0700), 0);
     g_setenv("PATH", path, TRUE);
     g_setenv("CUBENCH_CACHE", file, TRUE);
     g_setenv("SCRIPT_GPU", "denied", TRUE);
@@ -43,9 +40,8 @@ END_TEST
 
 START_TEST(tools_are_found_beside_the_nvcc_behind_a_script)
 {
-    g_autofree char *nvcc = test_write("bin/nvcc", "#!/bin/sh\necho \"#\\$ _HERE_=$PWD/toolkit\"\n");
-    g_autofree char *tool = test_write("toolkit/compute-sanitizer", "#!/bin/sh\n");
-    ck_assert(chmod(nvcc, 0700) == 0 && chmod(tool, 0700) == 0);
+    g_autofree char *nvcc = test_write_script("bin/nvcc", "#!/bin/sh\necho \"#\\$ _HERE_=$PWD/toolkit\"\n");
+    g_free(test_write_script("toolkit/compute-sanitizer", "#!/bin/sh\n"));
     g_setenv("CUDACXX", nvcc, TRUE);
     g_setenv("PATH", "/nowhere", TRUE);
     g_auto(Outcome) outcome = CUBENCH("doctor");

@@ -1,8 +1,6 @@
 // --shard and merge as a user meets them, and the script that drives them under Slurm.
 #include "tests/measure/scene.h"
 
-#include <glib/gstdio.h>
-
 #define FIVE_PROBLEMS "axis time = 1000 .. 5000 step 1000\nlet answer = 0\ntune mishap = 0, 8\n"
 
 #define EXPECT(code, part, ...)                                                                                        \
@@ -105,8 +103,7 @@ static const char sbatch[] = "#!/bin/bash\n"
 START_TEST(the_slurm_script_builds_runs_and_merges)
 {
     write_scene(FIVE_PROBLEMS "samples = 3");
-    g_autofree char *stand_in = test_write("bin/sbatch", sbatch);
-    g_chmod(stand_in, 0700);
+    g_free(test_write_script("bin/sbatch", sbatch));
     g_autofree char *programs = program_path("");
     g_autofree char *path = g_strconcat(test_folder(), "/bin:", programs, ":", g_getenv("PATH"), NULL);
     g_setenv("PATH", path, TRUE);

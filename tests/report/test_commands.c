@@ -4,7 +4,6 @@
 #include "results/store/store.h"
 #include "tests/support/points.h"
 
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 static void save(Run *run, const char *name)
@@ -159,8 +158,7 @@ START_TEST(without_a_working_gnuplot_both_exit_3_and_change_nothing)
     g_setenv("PATH", test_folder(), TRUE);
     EXPECT(3, "install gnuplot", "report", "a.h5");
     EXPECT(3, "install gnuplot", "plot", "a.h5", "-o", "a.svg");
-    g_autofree char *broken = test_write("gnuplot", "#!/bin/sh\necho unknown terminal >&2\nexit 1\n");
-    ck_assert_int_eq(g_chmod(broken, 0700), 0);
+    g_free(test_write_script("gnuplot", "#!/bin/sh\necho unknown terminal >&2\nexit 1\n"));
     EXPECT(3, "unknown terminal", "report", "a.h5", "-o", "old.html", "--force");
     assert_holds("old.html", "as it was");
     assert_absent("a.html");

@@ -1,5 +1,6 @@
 #include "tests/support/support.h"
 
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 const char *test_folder(void)
@@ -18,6 +19,13 @@ char *test_write(const char *name, const char *text)
     g_autofree char *folder = g_path_get_dirname(path);
     ck_assert_int_eq(g_mkdir_with_parents(folder, 0700), 0);
     ck_assert(g_file_set_contents(path, text, -1, NULL));
+    return path;
+}
+
+char *test_write_script(const char *name, const char *text)
+{
+    char *path = test_write(name, text);
+    ck_assert_int_eq(chmod(path, 0700), 0);
     return path;
 }
 

@@ -21,6 +21,9 @@ char *test_path(const char *name);
 // Writes `text` to `name` in test_folder(), making its folders, and returns the path. The caller frees it.
 char *test_write(const char *name, const char *text);
 
+// The same, for a file that can be run.
+char *test_write_script(const char *name, const char *text);
+
 // Each returns a file's text, which the caller frees, or fails the test. `name` is in test_folder().
 char *read_text(const char *path);
 char *test_read(const char *name);
