@@ -143,6 +143,7 @@ void point_reset(Point *point)
     point->device = 0;
     point->peak_flops = NAN;
     point->checked = CHECKED_NONE;
+    point->error_max = point->error_mean = NAN;
     point->outvoted = false;
     point->timed = TIMED_NONE;
     point->disturbance = NULL;

@@ -177,6 +177,9 @@ typedef struct {
     uint32_t device;   // Index in the run's devices, if it ran.
     double peak_flops; // The GPU's, a second, for its outputs' type.
     Checked checked;
+    // The largest and the mean distance of its outputs from what they were `checked` against, in rounding units of
+    // their type. Each is that of the output where it is largest.
+    double error_max, error_mean;
     bool outvoted; // It is `wrong` only for want of a majority among its rivals; not stored.
     Timed timed;
     const char *disturbance; // Throttling or another process, in words.

@@ -7,4 +7,7 @@ typedef enum { FILL_NONE, FILL_UNIFORM, FILL_NORMAL, FILL_CONSTANT, FILL_PERMUTA
 
 typedef enum { EXPECT_NONE, EXPECT_ELEMENTS, EXPECT_SUM } Expect;
 
+// The checks of compute-sanitizer. A set of them has the bit 1 << SANITIZER_X for each.
+typedef enum { SANITIZER_MEMORY, SANITIZER_RACE, SANITIZER_INIT, SANITIZER_COUNT } Sanitizer;
+
 typedef enum { ARGUMENT_BITS, ARGUMENT_INTEGER, ARGUMENT_DOUBLE, ARGUMENT_BUFFER, ARGUMENT_STRUCT } ArgumentKind;

@@ -181,6 +181,16 @@ static void evaluate_fill(const Draft *draft)
     fills[kind](draft);
 }
 
+static void evaluate_length(const Draft *draft)
+{
+    const Word *word = word_at(draft->name->length->words, 0);
+    const Type *type = evaluate_buffer_type(draft->env, scope_find(draft->env->scope, word->text));
+    draft->buffer->length = g_string_chunk_insert(draft->evaluation->job->texts, word->text);
+    if (type && scalar_is_float(type->scalar))
+        env_fail(draft->env, word->at, "'%s' holds a length, so it has to be a buffer of integers, not of %s",
+                 word->text, type->name);
+}
+
 static void evaluate_check(const Draft *draft)
 {
     static const double defaults[SCALAR_COUNT] = {
@@ -191,6 +201,9 @@ static void evaluate_check(const Draft *draft)
     buffer->expect = !expect ? EXPECT_NONE : expect->sum ? EXPECT_SUM : EXPECT_ELEMENTS;
     buffer->relative = defaults[buffer->scalar];
     buffer->any = tolerance && tolerance->any;
+    buffer->unordered = draft->name->order;
+    if (draft->name->length)
+        evaluate_length(draft);
     // A tolerance for every output leaves integers exact.
     if (!tolerance || (tolerance->names->len == 0 && !scalar_is_float(buffer->scalar)))
         return;

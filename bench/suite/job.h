@@ -25,6 +25,8 @@ typedef struct {
     Expect expect;
     bool any;                  // `tolerance = any`.
     double relative, absolute; // The tolerance, with the type's default applied.
+    bool unordered;            // `order = any`.
+    const char *length;        // The name of the output that its `length` line gives, or NULL.
 } JobBuffer;
 
 typedef struct {
@@ -65,6 +67,7 @@ typedef struct {
     GArray *buffers; // JobBuffer, symbols included, in the suite's order.
     Program work, formulas, reference;
     Stopping stopping;
+    int sanitizers;     // The set of Sanitizer that the `sanitize` key names, or -1 if the suite has no such line.
     GPtrArray *metrics; // The words of the `metrics` key; empty if the suite gives none.
     GStringChunk *texts;
 } Job;

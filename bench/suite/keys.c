@@ -220,6 +220,44 @@ static bool read_tolerance(const Reader *reader, Line *line)
     return true;
 }
 
+static bool read_order(const Reader *reader, Line *line)
+{
+    return span_is_any_case(line->value, "any") ||
+           complain(reader->diagnostics, line->value.start,
+                    "expected 'any', not '%.*s'; an output without this line is compared in order",
+                    SPAN_FORMAT(line->value));
+}
+
+static bool read_length(const Reader *reader, Line *line)
+{
+    Span rest = line->value;
+    if (token_next(&rest).kind != TOKEN_NAME || !span_is_empty(rest))
+        return complain(reader->diagnostics, line->value.start,
+                        "expected the name of the output that holds the length, as in '%s'", keys[line->key].example);
+    return read_words(reader, line);
+}
+
+// Leaves the set of Sanitizer in the line's count.
+static bool read_sanitizers(const Reader *reader, Line *line)
+{
+    static const char *const names[SANITIZER_COUNT] = {"memory", "race", "init"};
+    if (span_is_any_case(line->value, "none"))
+        return true;
+    if (!read_plain_words(reader, line))
+        return false;
+    for (guint i = 0; i < line->words->len; i++) {
+        const Word *word = word_at(line->words, i);
+        unsigned which = 0;
+        while (which < SANITIZER_COUNT && g_ascii_strcasecmp(word->text, names[which]) != 0)
+            which++;
+        if (which == SANITIZER_COUNT)
+            return complain(reader->diagnostics, word->at,
+                            "expected any of 'memory', 'race' and 'init', or 'none' alone, not '%s'", word->text);
+        line->count |= 1U << which;
+    }
+    return true;
+}
+
 static bool read_expression(const Reader *reader, Line *line)
 {
     return term_read(reader, line, TERM_NUMBER, line->value);
@@ -291,6 +329,10 @@ const Key keys[KEY_COUNT] = {
     [KEY_EXPECT] = {"expect", BENCH, NAMES_OUTPUT, MERGE_REPEAT, true, read_formula, "expect y = 2 * x[i]"},
     [KEY_TOLERANCE] = {"tolerance", SUITE | BENCH, NAMES_OUTPUT, MERGE_REPEAT, false, read_tolerance,
                        "tolerance y = 1e-3, 0"},
+    [KEY_ORDER] = {"order", PARENT, NAMES_OUTPUT, MERGE_REPEAT, false, read_order, "order y = any"},
+    [KEY_LENGTH] = {"length", PARENT, NAMES_OUTPUT, MERGE_REPEAT, false, read_length, "length y = count"},
+    [KEY_SANITIZE] = {"sanitize", SUITE | BENCH, NAMES_NONE, MERGE_REPLACE, false, read_sanitizers,
+                      "sanitize = memory, race, init"},
     [KEY_BYTES] = {"bytes", BENCH, NAMES_NONE, MERGE_REPLACE, false, read_expression, "bytes = 8 * n"},
     [KEY_FLOPS] = {"flops", BENCH, NAMES_NONE, MERGE_REPLACE, false, read_expression, "flops = 2 * n"},
     [KEY_ITEMS] = {"items", BENCH, NAMES_NONE, MERGE_REPLACE, false, read_expression, "items = n"},

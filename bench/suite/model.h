@@ -34,7 +34,7 @@ typedef struct {
     unsigned follows;  // For a buffer, what its size and its contents do.
     Value value;       // NAME_WORD and NAME_BUFFER.
     size_t offset;     // NAME_DEVICE: in a Device.
-    const Line *expect, *tolerance;
+    const Line *expect, *tolerance, *order, *length;
 } Name;
 
 typedef struct Scope Scope;

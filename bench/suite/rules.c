@@ -25,9 +25,30 @@ static void attach_checks(const Reader *reader, const Scope *scope)
         if (keys[line->key].naming != NAMES_OUTPUT || line->names->len == 0 || line->broken)
             continue;
         Name *output = find_output(reader, scope, word_at(line->names, 0));
-        if (output)
-            *(line->key == KEY_EXPECT ? &output->expect : &output->tolerance) = line;
+        if (!output)
+            continue;
+        const Line **const places[KEY_COUNT] = {[KEY_EXPECT] = &output->expect,
+                                                [KEY_TOLERANCE] = &output->tolerance,
+                                                [KEY_ORDER] = &output->order,
+                                                [KEY_LENGTH] = &output->length};
+        *places[line->key] = line;
     }
+}
+
+static void check_length(const Reader *reader, const Scope *scope, Name *output)
+{
+    const Word *word = word_at(output->length->words, 0);
+    const Name *holder = find_output(reader, scope, word);
+    if (holder && (holder->length || holder->order))
+        complain(reader->diagnostics, word->at, "'%s' holds a length, so it cannot have a 'length' or an 'order' line",
+                 holder->text);
+    else if (holder && output->expect && output->expect->sum)
+        complain(reader->diagnostics, output->length->at,
+                 "'expect sum(%s)' adds up all of '%s', which 'length' would cut short; remove one", output->text,
+                 output->text);
+    else if (holder)
+        return;
+    output->length = NULL;
 }
 
 static void settle_tolerance(const Reader *reader, const Scope *scope, Name *output)
@@ -47,6 +68,8 @@ static void check_buffer(const Reader *reader, const Scope *scope, Name *buffer)
         buffer->follows |= term_follows(scope, term_at(buffer->line->terms, i));
     if (role_is_output(role))
         settle_tolerance(reader, scope, buffer);
+    if (buffer->length)
+        check_length(reader, scope, buffer);
     if (!(buffer->follows & DIFFERS_AMONG_RIVALS) || scope->damaged || role > ROLE_INOUT)
         return;
     const bool checked = buffer->expect || (buffer->tolerance && buffer->tolerance->any);
