@@ -10,34 +10,24 @@
 cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
 
-// Keeps the blobs, and returns the `open` with the `device` added.
-static json_t *read_requests(int file, Code *code)
+#define DAMAGED "it is damaged, or not of cubench " CUBENCH_VERSION
+
+static bool refuse(const char *path, const char *cause, GError **error)
 {
-    json_auto_t *start = channel_receive(file, NULL);
-    if (g_strcmp0(member_text(start, "version"), CUBENCH_VERSION) != 0)
-        return NULL;
+    return fail_with(error, EXIT_BAD_INPUT, "cannot replay '%s': %s; make it again with 'cubench debug'", path, cause);
+}
+
+// Keeps the blobs, and returns the `open` that follows them, or NULL.
+static json_t *read_opening(int file, Code *code)
+{
     for (;;) {
         g_autoptr(GBytes) bytes = NULL;
         json_t *request = channel_receive(file, &bytes);
-        if (!member_text(request, "hash")) {
-            json_object_set(request, "device", json_object_get(start, "device"));
+        if (!member_text(request, "hash"))
             return request;
-        }
         code_add_blob(code, member_text(request, "hash"), bytes);
         json_decref(request);
     }
-}
-
-static json_t *read_file(const char *path, Code *code, GError **error)
-{
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    const char *cause = file < 0 ? g_strerror(errno) : "it is damaged, or not of cubench " CUBENCH_VERSION;
-    json_t *request = file < 0 ? NULL : read_requests(file, code);
-    if (file >= 0)
-        close(file);
-    if (!request)
-        fail_with(error, EXIT_BAD_INPUT, "cannot replay '%s': %s; make it again with 'cubench debug'", path, cause);
-    return request;
 }
 
 static bool open_gpu(Gpu *gpu, int device, GError **error)
@@ -49,9 +39,10 @@ static bool open_gpu(Gpu *gpu, int device, GError **error)
 }
 
 // The tools take their cue from the signal and from the profiler's start, so nothing else of the worker's follows them.
-static bool launch_once(Gpu *gpu, const Program *program, GError **error)
+static bool launch_once(Gpu *gpu, const Program *program, bool poisoned, GError **error)
 {
-    program_poison(gpu, program, false);
+    if (poisoned)
+        program_poison(gpu, program, false);
     program_restore(gpu, program);
     if (!gpu_wait(gpu, error))
         return false;
@@ -64,19 +55,43 @@ static bool launch_once(Gpu *gpu, const Program *program, GError **error)
     return clean;
 }
 
-static bool replay(Problem *problem, const char *path, GError **error)
+static bool replay_point(Problem *problem, json_t *request, bool poisoned, GError **error)
 {
-    json_auto_t *request = read_file(path, problem->code, error);
-    if (!request || !open_gpu(problem->gpu, (int)member_integer(request, "device"), error))
-        return false;
     json_auto_t *opened = problem_open(problem, request, error);
     const char *reason = member_text(json_array_get(json_object_get(opened, "points"), 0), "reason");
     if (reason)
         fail_with(error, EXIT_FAILED, "%s", reason);
     if (opened && !reason)
-        return launch_once(problem->gpu, g_array_index(problem->rivals, Rival, 0).program, error);
+        return launch_once(problem->gpu, g_array_index(problem->rivals, Rival, 0).program, poisoned, error);
     g_prefix_error(error, "the point did not get as far as its launch: ");
     return false;
+}
+
+static bool replay_points(Problem *problem, int file, const char *path, GError **error)
+{
+    json_auto_t *start = channel_receive(file, NULL);
+    const int64_t count = member_integer(start, "points");
+    if (g_strcmp0(member_text(start, "version"), CUBENCH_VERSION) != 0 || count < 1)
+        return refuse(path, DAMAGED, error);
+    for (int64_t i = 0; i < count; i++) {
+        json_auto_t *request = read_opening(file, problem->code);
+        if (!request)
+            return refuse(path, DAMAGED, error);
+        if ((i == 0 && !open_gpu(problem->gpu, (int)member_integer(start, "device"), error)) ||
+            !replay_point(problem, request, member_flag(start, "poisoned"), error))
+            return false;
+    }
+    return true;
+}
+
+static bool replay(Problem *problem, const char *path, GError **error)
+{
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return refuse(path, g_strerror(errno), error);
+    const bool clean = replay_points(problem, file, path, error);
+    close(file);
+    return clean;
 }
 
 ExitCode replay_main(Problem *problem, const char *path)

@@ -1,4 +1,4 @@
-// One launch of one point for a debugger, a sanitizer or a profiler, from a file of requests.
+// One launch of each point for a debugger, a sanitizer or a profiler, from a file of requests.
 #pragma once
 
 #include "bench/worker/problem.h"

@@ -132,7 +132,9 @@ static GStrv prepare_command(Session *session, GError **error)
     g_autofree char *program = tool_find(watcher->tool, error);
     if (!program || !find_gpu(session, error) || (!session->stored && !compile(session, point, error)))
         return NULL;
-    g_autoptr(GString) transcript = transcript_new(side, point, &session->device, session->index, error);
+    const char *const *given = (const char *const *)session->arguments->passed_on;
+    const ReplaySetup setup = {side, &session->device, session->index, !asks_for_initcheck(given)};
+    g_autoptr(GString) transcript = transcript_new(&setup, &point, 1, error);
     g_autofree char *replay = transcript ? save_replay(transcript, error) : NULL;
     g_autofree char *found = replay ? worker_path(error) : NULL;
     if (!found)
@@ -144,8 +146,7 @@ static GStrv prepare_command(Session *session, GError **error)
                 "get them\n",
                 tool_facts[watcher->tool].program, blindness);
     g_autofree char *worker = g_canonicalize_filename(found, NULL);
-    return watcher_command(watcher, program, point->build, (const char *const *)session->arguments->passed_on, worker,
-                           replay);
+    return watcher_command(watcher, program, point->build, given, worker, replay);
 }
 
 static ExitCode debug(const Arguments *arguments, GError **error)

@@ -107,6 +107,11 @@ static void add_gdb_options(GStrvBuilder *argv, const Build *build, G_GNUC_UNUSE
     g_strv_builder_add_many(argv, "-ex", "run", NULL);
 }
 
+bool asks_for_initcheck(const char *const *given)
+{
+    return g_strv_contains(given, "initcheck") || g_strv_contains(given, "--tool=initcheck");
+}
+
 static void add_sanitizer_options(GStrvBuilder *argv, G_GNUC_UNUSED const Build *build, const char *const *given)
 {
     add_default(argv, given, "--error-exitcode", "1");
@@ -117,7 +122,7 @@ static void add_sanitizer_options(GStrvBuilder *argv, G_GNUC_UNUSED const Build 
     add_default(argv, given, "--padding", "16384");
     // initcheck has to see the worker's kernels write the inputs. A user's kernel may have "cubench_" within its
     // symbol.
-    if (!g_strv_contains(given, "initcheck") && !g_strv_contains(given, "--tool=initcheck"))
+    if (!asks_for_initcheck(given))
         g_strv_builder_add_many(argv, "--kernel-name-exclude", "regex=^cubench_", NULL);
 }
 

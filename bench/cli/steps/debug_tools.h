@@ -19,6 +19,9 @@ const Watcher *watcher_find(const char *word, const char *const *given, GError *
 GStrv watcher_command(const Watcher *watcher, const char *program, const Build *build, const char *const *given,
                       const char *worker, const char *replay);
 
+// Whether these arguments for the sanitizer select initcheck, to which poisoned buffers would count as written.
+bool asks_for_initcheck(const char *const *given);
+
 // Whether the point's code has more registers than its block allows. Amending it again then limits them.
 bool lacks_registers(const Point *point);
 
