@@ -170,6 +170,8 @@ static const Column point_columns[] = {
     {POINTER("build", Point, build, TABLE_BUILDS)},
     {POINTER("formulas_build", Point, formulas, TABLE_BUILDS)},
     {POINTER("reference_build", Point, reference, TABLE_BUILDS)},
+    {MAYBE("error_max", Point, error_max)},
+    {MAYBE("error_mean", Point, error_mean)},
 };
 
 static const Column param_columns[] = {

@@ -87,7 +87,7 @@ static void dump_point(GString *dump, const Run *run, const Point *point)
              place_of(run->builds, point->reference), place_of(run->comparisons, point->comparison));
     NUMBERS(point->threads, point->dynamic_shared_bytes, point->bytes, point->flops, point->items, point->output_bytes,
             point->threshold, point->occupancy, point->peak_flops, point->time_ns.value, point->time_ns.low,
-            point->time_ns.high);
+            point->time_ns.high, point->error_max, point->error_mean);
     RESOURCES(point->resources);
     dump_samples(dump, point->samples);
     EACH(Param, point->params, TEXTS(it->name, it->text), NUMBERS(it->number, it->role))

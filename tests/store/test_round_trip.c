@@ -1,5 +1,6 @@
 #include "tests/store/saved.h"
 
+#include <math.h>
 #include <string.h>
 
 static void assert_round_trip(const Run *run)
@@ -97,6 +98,23 @@ START_TEST(builds_and_blobs_that_no_point_needs_are_left_out)
 }
 END_TEST
 
+START_TEST(a_file_without_error_columns_opens_and_is_saved_with_unknown_errors)
+{
+    static const char *const paths[] = {"results/reference/suite.h5", "results/reference/faults.h5",
+                                        "results/reference/gate.h5"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(Run) run = load_or_fail(paths[i]);
+        ck_assert_uint_gt(count_status(run, STATUS_OK), 0);
+        for (guint j = 0; j < run->points->len; j++) {
+            const Point *point = g_ptr_array_index(run->points, j);
+            ck_assert_double_nan(point->error_max);
+            ck_assert_double_nan(point->error_mean);
+        }
+        assert_round_trip(run);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_field_of_a_random_run_comes_back);
@@ -106,4 +124,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, saving_what_was_loaded_gives_the_same_bytes);
     tcase_add_test(tests, a_long_reason_is_stored_once_and_whole);
     tcase_add_test(tests, builds_and_blobs_that_no_point_needs_are_left_out);
+    tcase_add_test(tests, a_file_without_error_columns_opens_and_is_saved_with_unknown_errors);
 }

@@ -107,6 +107,12 @@ void sample_time(Run *run, Point *point, double time_ns, double margin_ns, guint
         g_array_append_val(run->rounds, round);
 }
 
+void sample_errors(Point *point, double max, double mean)
+{
+    point->error_max = max;
+    point->error_mean = mean;
+}
+
 void sample_fail(Run *run, Point *point, Status status, const char *reason)
 {
     point_reset(point);
@@ -274,6 +280,10 @@ static void measure_random_point(const Dice *dice, Point *point)
     point->device = below(dice, dice->run->devices->len);
     point->peak_flops = maybe_number(dice);
     point->checked = (Checked)below(dice, CHECKED_COUNT);
+    if (point->checked != CHECKED_NONE) {
+        const double error = below(dice, 3) ? maybe_number(dice) : 0;
+        sample_errors(point, error, error / 3);
+    }
     point->timed = below(dice, 2) ? TIMED_GRAPH : TIMED_STREAM;
     point->disturbance = maybe_text(dice);
     point->time_ns = any_estimate(dice);

@@ -18,6 +18,7 @@ void sample_params(Run *run, Point *point, ParamRole role, const char *params);
 // evenly over that interval, in rounds 0, 1, ..., which the run gains if it lacks them.
 void sample_time(Run *run, Point *point, double time_ns, double margin_ns, guint samples);
 
+void sample_errors(Point *point, double max, double mean);
 void sample_fail(Run *run, Point *point, Status status, const char *reason);
 void sample_metric(Run *run, Point *point, const char *name, const char *unit, double value);
 
