@@ -61,6 +61,13 @@ char *format_number(double value)
                                                         : g_strdup_printf("%.4g", value);
 }
 
+char *format_error(double error)
+{
+    if (isnan(error))
+        return g_strdup("-");
+    return error >= 10 && error < 1e5 ? g_strdup_printf("%.0f", error) : g_strdup_printf("%.2g", error);
+}
+
 const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";

@@ -41,27 +41,37 @@ static void put_headings(const Sheet *sheet, const char *prefix, const GPtrArray
     }
 }
 
+static void put_field_names(const Sheet *sheet, const PointFields *fields, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        put(sheet, TEXT_FIELD(NULL, fields->at[i].name));
+}
+
+static void put_fields(const Sheet *sheet, const PointFields *fields, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        put(sheet, fields->at[i]);
+}
+
 static void put_header(const Sheet *sheet, bool samples)
 {
     g_autoptr(Run) blank = run_new();
     const PointFields fields = point_fields(blank, run_add_point(blank));
-    for (size_t i = 0; i < NAMING_FIELDS; i++)
-        put(sheet, TEXT_FIELD(NULL, fields.at[i].name));
+    put_field_names(sheet, &fields, 0, NAMING_FIELDS);
     put_headings(sheet, "params.", sheet->params);
     if (samples) {
         g_string_append(sheet->line, "status,round,time_us,");
     } else {
-        for (size_t i = NAMING_FIELDS; i < POINT_FIELDS; i++)
-            put(sheet, TEXT_FIELD(NULL, fields.at[i].name));
+        put_field_names(sheet, &fields, NAMING_FIELDS, FIELDS_BEFORE_METRICS);
         put_headings(sheet, "metrics.", sheet->metrics);
+        put_field_names(sheet, &fields, FIELDS_BEFORE_METRICS, POINT_FIELDS);
     }
     end_line(sheet, 0);
 }
 
 static void put_names(const Sheet *sheet, const Point *point, const PointFields *fields)
 {
-    for (size_t i = 0; i < NAMING_FIELDS; i++)
-        put(sheet, fields->at[i]);
+    put_fields(sheet, fields, 0, NAMING_FIELDS);
     for (guint i = 0; i < sheet->params->len; i++) {
         const Param *param = point_param(point, g_ptr_array_index(sheet->params, i));
         put(sheet, TEXT_FIELD(NULL, param ? param->text : NULL));
@@ -70,12 +80,12 @@ static void put_names(const Sheet *sheet, const Point *point, const PointFields 
 
 static void put_figures(const Sheet *sheet, const Point *point, const PointFields *fields)
 {
-    for (size_t i = NAMING_FIELDS; i < POINT_FIELDS; i++)
-        put(sheet, fields->at[i]);
+    put_fields(sheet, fields, NAMING_FIELDS, FIELDS_BEFORE_METRICS);
     for (guint i = 0; i < sheet->metrics->len; i++) {
         const Metric *metric = point_metric(point, g_ptr_array_index(sheet->metrics, i));
         put(sheet, NUMBER_FIELD(NULL, metric ? metric->value : NAN));
     }
+    put_fields(sheet, fields, FIELDS_BEFORE_METRICS, POINT_FIELDS);
     end_line(sheet, 0);
 }
 

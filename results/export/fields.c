@@ -44,6 +44,8 @@ PointFields point_fields(const Run *run, const Point *point)
         BOOL_FIELD("accepted", comparison ? (double)comparison->accepted : NAN),
         NUMBER_FIELD("base_time_us", comparison ? comparison->base_time_ns / 1000 : NAN),
         NUMBER_FIELD("ratio", comparison ? comparison->ratio.value : NAN),
+        NUMBER_FIELD("error_max", point->error_max),
+        NUMBER_FIELD("error_mean", point->error_mean),
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(fields) == POINT_FIELDS);
     PointFields all;

@@ -17,8 +17,9 @@ typedef struct {
 #define NUMBER_FIELD(title, value) ((Field){.name = (title), .kind = FIELD_NUMBER, .number = (double)(value)})
 #define BOOL_FIELD(title, value) ((Field){.name = (title), .kind = FIELD_BOOL, .number = (value)})
 
-// The first fields name the point, and its parameters belong after them.
-enum { NAMING_FIELDS = 2, POINT_FIELDS = 31 };
+// The first fields name the point, and its parameters belong after them. In CSV, the metrics stand after the first
+// FIELDS_BEFORE_METRICS, so that a field that is added at the end moves no column.
+enum { NAMING_FIELDS = 2, FIELDS_BEFORE_METRICS = 31, POINT_FIELDS = 33 };
 
 typedef struct {
     Field at[POINT_FIELDS];

@@ -51,6 +51,8 @@ static void print_section(const Section *section, bool samples, Footnotes *footn
     print_table(NULL, table, out);
     for (guint i = 0; i < remarks.legends->len; i++)
         print_between(i ? "- " : "\n- ", g_array_index(remarks.legends, Legend, i).text, "\n", out);
+    g_autoptr(TextTable) errors = section_errors_table(section);
+    print_table(NULL, errors, out);
     g_autoptr(TextTable) steps = section_steps_table(section, 2);
     print_table(NULL, steps, out);
     if (samples) {

@@ -145,6 +145,8 @@ typedef enum {
     FIGURE_STACK,
     FIGURE_SHARED,
     FIGURE_OCCUPANCY,
+    FIGURE_ERROR,
+    FIGURE_RIVAL_DISTANCE,
     FIGURE_COUNT,
 } Figure;
 
@@ -152,20 +154,23 @@ static const struct {
     const char *heading;
     char *(*format)(double value);
     bool zero_is_usual; // A column of zeros says nothing.
+    bool spare;         // A narrow terminal may drop it.
 } figure_columns[FIGURE_COUNT] = {
-    [FIGURE_TIME] = {"time", format_time, false},
-    [FIGURE_MARGIN] = {"±", format_percent, false},
-    [FIGURE_RATIO] = {"vs best", format_ratio, false},
-    [FIGURE_BYTES] = {"bandwidth", format_bandwidth, true},
-    [FIGURE_BYTES_SHARE] = {"peak", format_percent, true},
-    [FIGURE_FLOPS] = {"arithmetic", format_flops, true},
-    [FIGURE_FLOPS_SHARE] = {"peak", format_percent, true},
-    [FIGURE_ITEMS] = {"items", format_rate, true},
-    [FIGURE_REGISTERS] = {"regs", format_number, false},
-    [FIGURE_SPILLS] = {"spills", format_bytes, true},
-    [FIGURE_STACK] = {"stack", format_bytes, true},
-    [FIGURE_SHARED] = {"shared", format_bytes, true},
-    [FIGURE_OCCUPANCY] = {"occupancy", format_percent, false},
+    [FIGURE_TIME] = {"time", format_time, false, false},
+    [FIGURE_MARGIN] = {"±", format_percent, false, false},
+    [FIGURE_RATIO] = {"vs best", format_ratio, false, false},
+    [FIGURE_BYTES] = {"bandwidth", format_bandwidth, true, false},
+    [FIGURE_BYTES_SHARE] = {"peak", format_percent, true, false},
+    [FIGURE_FLOPS] = {"arithmetic", format_flops, true, false},
+    [FIGURE_FLOPS_SHARE] = {"peak", format_percent, true, false},
+    [FIGURE_ITEMS] = {"items", format_rate, true, false},
+    [FIGURE_REGISTERS] = {"regs", format_number, false, false},
+    [FIGURE_SPILLS] = {"spills", format_bytes, true, false},
+    [FIGURE_STACK] = {"stack", format_bytes, true, false},
+    [FIGURE_SHARED] = {"shared", format_bytes, true, false},
+    [FIGURE_OCCUPANCY] = {"occupancy", format_percent, false, false},
+    [FIGURE_ERROR] = {"error", format_error, true, true},
+    [FIGURE_RIVAL_DISTANCE] = {"vs rivals", format_error, true, true},
 };
 
 typedef struct {
@@ -191,6 +196,9 @@ static Figures figures_of(const Run *run, const Point *point, const Point *best)
         [FIGURE_STACK] = point->resources.stack_bytes,
         [FIGURE_SHARED] = point->resources.shared_bytes + dynamic_shared,
         [FIGURE_OCCUPANCY] = point->occupancy,
+        [FIGURE_ERROR] = point->checked == CHECKED_TRUTH ? point->error_max : NAN,
+        // The distance from the majority's answer says nothing about accuracy, so it has another heading.
+        [FIGURE_RIVAL_DISTANCE] = point->checked == CHECKED_RIVALS ? point->error_max : NAN,
     }};
 }
 
@@ -233,9 +241,12 @@ static TextTable *start_table(const Section *section, const Point *best, const G
     TextTable *table = text_table_new();
     text_table_add_column(table, NULL, ALIGN_LEFT);
     add_label_columns(section, table);
-    for (Figure i = 0; i < FIGURE_COUNT; i++)
-        if (shown[i])
+    for (Figure i = 0; i < FIGURE_COUNT; i++) {
+        if (shown[i] && figure_columns[i].spare)
+            text_table_add_spare_column(table, figure_columns[i].heading, ALIGN_RIGHT);
+        else if (shown[i])
             text_table_add_column(table, figure_columns[i].heading, ALIGN_RIGHT);
+    }
     for (guint i = 0; i < metrics->len; i++) {
         const char *name = g_ptr_array_index(metrics, i);
         const int rank = key_rank(name);
@@ -277,6 +288,24 @@ TextTable *section_table(const Section *section, const GPtrArray *metrics, const
         for (guint j = 0; j < metrics->len; j++)
             text_table_take_cell(table, format_metric(point_metric(point, g_ptr_array_index(metrics, j))));
         text_table_add_cell(table, g_ptr_array_index(remarks, i));
+    }
+    return table;
+}
+
+TextTable *section_errors_table(const Section *section)
+{
+    TextTable *table = section_label_table(section);
+    text_table_add_column(table, "error_max", ALIGN_RIGHT);
+    text_table_add_column(table, "error_mean", ALIGN_RIGHT);
+    text_table_add_column(table, "in rounding units from", ALIGN_LEFT);
+    for (guint i = 0; i < section->points->len; i++) {
+        const Point *point = g_ptr_array_index(section->points, i);
+        if (isnan(point->error_max))
+            continue;
+        section_add_label_row(section, point, table);
+        text_table_take_cell(table, format_error(point->error_max));
+        text_table_take_cell(table, format_error(point->error_mean));
+        text_table_add_cell(table, point->checked == CHECKED_TRUTH ? "the truth" : "the rivals' answer");
     }
     return table;
 }

@@ -23,9 +23,12 @@ void section_add_label_row(const Section *section, const Point *point, TextTable
 // The names of the section's metrics, the most telling first.
 GPtrArray *section_metrics(const Section *section);
 
-// A row for each point: its mark, labels and figures, a spare column for each of the names in `metrics`, and its string
-// in `remarks`.
+// A row for each point: its mark, labels and figures, of which the error is spare, a spare column for each of the names
+// in `metrics`, and its string in `remarks`.
 TextTable *section_table(const Section *section, const GPtrArray *metrics, const GPtrArray *remarks);
+
+// Both errors and what they were measured against, for the points that have them.
+TextTable *section_errors_table(const Section *section);
 
 // Each step's share, for the points that have at least `least_steps`.
 TextTable *section_steps_table(const Section *section, guint least_steps);

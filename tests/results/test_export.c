@@ -13,6 +13,7 @@ static Run *small_run(void)
     Point *point = sample_point(run, "triad", "release", "n=1048576 type=float", "shift=-0.5");
     sample_time(run, point, 4620, 20, 2);
     point->bytes = 4620e3;
+    sample_errors(point, 2.5, 0);
     sample_metric(run, point, "dram_read_bytes", "B", 8388608);
     point = sample_point(run, "triad", "release", "n=1048576 type=float", "shift==A1");
     sample_fail(run, point, STATUS_BUILD_FAILED, "a.cu: \"x|y\",\n<b>");
@@ -102,8 +103,11 @@ START_TEST(csv_quotes_text_and_disarms_formulas)
     g_autoptr(Run) run = small_run();
     PRINTED(text, export_csv(run, false, out));
     ck_assert(g_str_has_prefix(text, "bench,variant,params.n,params.type,params.shift,status,reason,time_us,"));
-    assert_contains(text, ",metrics.dram_read_bytes\r\ntriad,release,1048576,float,-0.5,ok,,4.62,4.6,4.64,2,");
-    assert_contains(text, ",8388608\r\ntriad,release,1048576,float,'=A1,build_failed,\"a.cu: \"\"x|y\"\",\n<b>\",,,,,");
+    assert_contains(
+        text,
+        ",ratio,metrics.dram_read_bytes,error_max,error_mean\r\ntriad,release,1048576,float,-0.5,ok,,4.62,4.6,4.64,2,");
+    assert_contains(text,
+                    ",8388608,2.5,0\r\ntriad,release,1048576,float,'=A1,build_failed,\"a.cu: \"\"x|y\"\",\n<b>\",,,,,");
     PRINTED(raw, export_csv(run, true, out));
     ck_assert_str_eq(raw, "bench,variant,params.n,params.type,params.shift,status,round,time_us\r\n"
                           "triad,release,1048576,float,-0.5,ok,0,4.61\r\n"
@@ -167,6 +171,20 @@ START_TEST(the_command_exports_the_newest_run_as_json_unless_told)
 }
 END_TEST
 
+START_TEST(errors_are_exported_under_their_names)
+{
+    g_autoptr(Run) run = small_run();
+    json_auto_t *root = json_of(run, false);
+    assert_members(point_at(root, 0), "{'error_max': 2.5, 'error_mean': 0}");
+    assert_members(point_at(root, 1), "{'error_max': null, 'error_mean': null}");
+    PRINTED(csv, export_csv(run, false, out));
+    ck_assert(g_str_has_suffix(csv, ",,,\r\n"));
+    PRINTED(markdown, export_markdown(run, false, out));
+    assert_contains(markdown, "| error\\_max | error\\_mean |");
+    assert_contains(markdown, "| release | -0.5 | 2.5 | 0 | the truth |\n");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, json_has_numbers_as_numbers_and_null_for_what_is_not_known);
@@ -176,4 +194,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, any_run_is_csv_with_rows_of_one_length);
     tcase_add_test(tests, markdown_has_the_tables_and_no_markup_of_the_users);
     tcase_add_test(tests, the_command_exports_the_newest_run_as_json_unless_told);
+    tcase_add_test(tests, errors_are_exported_under_their_names);
 }

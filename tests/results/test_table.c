@@ -193,6 +193,56 @@ START_TEST(show_prints_the_table_and_a_gated_runs_verdict)
 }
 END_TEST
 
+START_TEST(the_error_has_a_column_unless_it_is_zero_and_verbose_has_both_figures)
+{
+    g_autoptr(Run) run = sample_run();
+    sample_errors(timed(run, "exact", NULL, NULL, 9000), 0, 0);
+    Point *fast = timed(run, "fast", NULL, NULL, 1000);
+    sample_errors(fast, 0, 0);
+    PRINTED(zeros, table_print(run, false, out));
+    assert_lacks(zeros, "error");
+    sample_errors(fast, 4120.4, 0.0312);
+    PRINTED(brief, table_print(run, false, out));
+    assert_contains(brief, "occupancy  error\n");
+    assert_contains(brief, "100%      0\n");
+    assert_contains(brief, "100%   4120\n");
+    PRINTED(verbose, table_print(run, true, out));
+    assert_contains(verbose, "  variant  error_max  error_mean  in rounding units from\n"
+                             "  exact            0           0  the truth\n"
+                             "  fast          4120       0.031  the truth\n");
+}
+END_TEST
+
+START_TEST(the_distance_from_rivals_is_not_headed_error)
+{
+    g_autoptr(Run) run = sample_run();
+    Point *point = timed(run, "fast", NULL, NULL, 1000);
+    point->checked = CHECKED_RIVALS;
+    sample_errors(point, 1.7e7, 3);
+    PRINTED(brief, table_print(run, false, out));
+    assert_contains(brief, "occupancy  vs rivals\n");
+    assert_contains(brief, "100%    1.7e+07\n");
+    PRINTED(verbose, table_print(run, true, out));
+    assert_contains(verbose, "3  the rivals' answer\n");
+}
+END_TEST
+
+START_TEST(the_error_gives_way_after_the_metrics)
+{
+    for (guint length = 75; length <= 85; length += 10) {
+        g_autoptr(Run) run = sample_run();
+        g_autofree char *variant = g_strnfill(length, 'v');
+        Point *point = timed(run, variant, NULL, NULL, 1000);
+        sample_errors(point, 3, 1);
+        sample_metric(run, point, "achieved_occupancy", "%", 50);
+        PRINTED(text, table_print(run, false, out));
+        assert_contains(text, length == 75 ? "occupancy  error\n" : "occupancy\n");
+        assert_contains(text, "--verbose");
+        ck_assert(!g_regex_match_simple(".{121}", text, 0, 0));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, rivals_are_ranked_and_variants_are_costed);
@@ -206,4 +256,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, verbose_traces_each_point_to_its_flags_and_command_lines);
     tcase_add_test(tests, no_run_puts_a_control_character_on_the_terminal);
     tcase_add_test(tests, show_prints_the_table_and_a_gated_runs_verdict);
+    tcase_add_test(tests, the_error_has_a_column_unless_it_is_zero_and_verbose_has_both_figures);
+    tcase_add_test(tests, the_distance_from_rivals_is_not_headed_error);
+    tcase_add_test(tests, the_error_gives_way_after_the_metrics);
 }

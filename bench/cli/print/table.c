@@ -29,7 +29,7 @@ static void print_legends(const GArray *legends, FILE *out)
     }
 }
 
-// Returns whether it left out a metric.
+// Returns whether it left out a metric or the error.
 static bool print_section(const Section *section, bool verbose, Footnotes *footnotes, FILE *out)
 {
     g_auto(Remarks) remarks = section_remarks(section, footnotes);

@@ -92,6 +92,9 @@ static void add_launch_row(const Details *details, const Section *section, const
 
 void details_print_section(const Details *details, const Section *section, FILE *out)
 {
+    g_autoptr(TextTable) errors = section_errors_table(section);
+    print_spaced(errors, TABLE_INDENT, out);
+
     g_autoptr(GPtrArray) metrics = section_metrics(section);
     for (guint next = 0; next < metrics->len;)
         next = print_some_metrics(section, metrics, next, out);

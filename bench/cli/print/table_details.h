@@ -14,7 +14,7 @@ Details *details_new(const Run *run);
 void details_free(Details *details);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Details, details_free)
 
-// Every metric of each point, then its build's number and its launch.
+// The errors and every metric of each point, then its build's number and its launch.
 void details_print_section(const Details *details, const Section *section, FILE *out);
 
 // Each build's kernels, flags with their origins, command lines and compiler output.
