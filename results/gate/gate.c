@@ -185,6 +185,8 @@ static void settle(const Gate *gate, const GateOptions *options)
             g_ptr_array_add(comparable, comparison);
     }
     rules_gate_metrics(gate->run, comparable, options);
+    for (guint i = 0; i < gate->run->comparisons->len; i++)
+        judge_accuracy(gate->run, g_ptr_array_index(gate->run->comparisons, i));
     rules_accept(gate->run, options);
 }
 

@@ -32,7 +32,8 @@ guint gate_rounds_for_look(guint look);
 // Returns whether more rounds would be wasted.
 bool gate_look(const Run *run, Comparison *comparison, guint look);
 
-// Settles what is left: failed and missing points, gated metrics, what was accepted, and why each point changed.
+// Settles what is left: failed and missing points, gated metrics, errors that grew, what was accepted, and why each
+// point changed.
 void gate_finish(Run *run, const Run *base, const GateOptions *options);
 
 // The gate on two stored runs, in one step, whose comparisons and notes replace those of `run`. If either was only

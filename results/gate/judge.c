@@ -43,9 +43,14 @@ bool gate_identical(const Point *point, const Point *base)
            point->warm == base->warm;
 }
 
+bool pair_data_differs(const Point *base, const Point *point)
+{
+    return base->data_key && point->data_key && !g_str_equal(base->data_key, point->data_key);
+}
+
 const char *pair_mismatch(const Point *base, const Point *point)
 {
-    if (base->data_key && point->data_key && !g_str_equal(base->data_key, point->data_key))
+    if (pair_data_differs(base, point))
         return "its buffers differ from the baseline's in type, count or contents";
     if (base->warm != point->warm)
         return point->warm ? "its cache is warm, and the baseline's cold"

@@ -10,6 +10,7 @@ static const double SUITE_RISK = 0.01;
 static const double LEAST_CHANGE_NS = 100;
 
 #define WHY_IDENTICAL "identical code"
+#define WHY_ERROR_GREW "its error grew"
 
 // A point with the run that holds it.
 typedef struct {
@@ -36,6 +37,9 @@ double least_change(double threshold, double base_ns);
 // The tick of the clock that times the point; 0 if unknown.
 double side_tick_ns(Side side);
 
+// Whether the two are known to have different buffers.
+bool pair_data_differs(const Point *base, const Point *point);
+
 // Why the two do different jobs, or NULL.
 const char *pair_mismatch(const Point *base, const Point *point);
 
@@ -50,6 +54,10 @@ Judgement judge_stored(Side base, Side new, double threshold, double risk, bool 
 
 // Judges two compiled points by their resources.
 Judgement judge_static(const Point *base, const Point *point);
+
+// If the point's error grew severalfold, makes it `changed` unless its verdict is worse, and adds the figures to `why`.
+// That starts with WHY_ERROR_GREW only if the point would otherwise have passed.
+void judge_accuracy(Run *run, Comparison *comparison);
 
 // What differs between two points and may explain a change of time, or NULL. The devices are NULL unless the points
 // ran at different times. The caller frees it.

@@ -5,23 +5,28 @@
 #include <math.h>
 #include <string.h>
 
-// Figures that the compiler gives, so that no counter need be read.
-static const struct {
+// A figure that the compiler or the check gives, so that no counter need be read.
+typedef struct {
     const char *name;
-    size_t offset;
-} static_figures[] = {
-    {"registers", offsetof(Point, resources.registers)},
-    {"spill_bytes", offsetof(Point, resources.spill_bytes)},
-    {"stack_bytes", offsetof(Point, resources.stack_bytes)},
-    {"shared_bytes", offsetof(Point, resources.shared_bytes)},
-    {"occupancy", offsetof(Point, occupancy)},
+    size_t offset; // In Point.
+    bool is_error;
+} PointFigure;
+
+static const PointFigure point_figures[] = {
+    {"registers", offsetof(Point, resources.registers), false},
+    {"spill_bytes", offsetof(Point, resources.spill_bytes), false},
+    {"stack_bytes", offsetof(Point, resources.stack_bytes), false},
+    {"shared_bytes", offsetof(Point, resources.shared_bytes), false},
+    {"occupancy", offsetof(Point, occupancy), false},
+    {"error_max", offsetof(Point, error_max), true},
+    {"error_mean", offsetof(Point, error_mean), true},
 };
 
 typedef struct {
     char *name;
     bool lower_is_better;
-    double tolerance; // As a fraction; NAN for each point's threshold.
-    size_t offset;    // Of a static figure in Point; 0 for a metric.
+    double tolerance;          // As a fraction; NAN for each point's threshold.
+    const PointFigure *figure; // NULL for a metric.
 } MetricRule;
 
 static void metric_rule_release(MetricRule *rule)
@@ -45,9 +50,9 @@ static bool parse_metric_rule(const char *text, MetricRule *rule, GError **error
     rule->name = g_match_info_fetch(match, 1);
     rule->lower_is_better = g_str_equal(direction, "lower");
     rule->tolerance = percent && *percent ? g_ascii_strtod(percent, NULL) / 100 : NAN;
-    for (size_t i = 0; i < G_N_ELEMENTS(static_figures); i++)
-        if (g_str_equal(static_figures[i].name, rule->name))
-            rule->offset = static_figures[i].offset;
+    for (size_t i = 0; i < G_N_ELEMENTS(point_figures); i++)
+        if (g_str_equal(point_figures[i].name, rule->name))
+            rule->figure = &point_figures[i];
     return true;
 }
 
@@ -57,16 +62,24 @@ GStrv gate_metric_names(const GateOptions *options)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (GStrv text = options->metrics; text && *text; text++) {
         g_auto(MetricRule) rule = {0};
-        if (parse_metric_rule(*text, &rule, NULL) && !rule.offset && g_hash_table_add(seen, g_strdup(rule.name)))
+        if (parse_metric_rule(*text, &rule, NULL) && !rule.figure && g_hash_table_add(seen, g_strdup(rule.name)))
             g_strv_builder_add(names, rule.name);
     }
     return g_strv_builder_end(names);
 }
 
+// The distance from the rivals' answer says nothing about accuracy, so an error counts only against a truth.
+static bool lacks_truth(const Point *point, const MetricRule *rule)
+{
+    return rule->figure && rule->figure->is_error && point->checked != CHECKED_TRUTH;
+}
+
 static double figure_of(const Point *point, const MetricRule *rule)
 {
-    if (rule->offset)
-        return G_STRUCT_MEMBER(const double, point, rule->offset);
+    if (lacks_truth(point, rule))
+        return NAN;
+    if (rule->figure)
+        return G_STRUCT_MEMBER(const double, point, rule->figure->offset);
     const Metric *metric = point_metric(point, rule->name);
     return metric ? metric->value : NAN;
 }
@@ -76,9 +89,11 @@ static void gate_on_metric(Run *run, Comparison *comparison, const MetricRule *r
     const double before = figure_of(comparison->base, rule), after = figure_of(comparison->point, rule);
     const double tolerance = isnan(rule->tolerance) ? comparison->threshold : rule->tolerance;
     if (isnan(before) || isnan(after)) {
+        const bool no_truth = lacks_truth(isnan(after) ? comparison->point : comparison->base, rule);
         comparison->verdict = MIN(comparison->verdict, VERDICT_UNDECIDED);
         comparison_explain(run, comparison,
-                           run_printf(run, "%s has no '%s'", isnan(after) ? "it" : "the baseline", rule->name));
+                           run_printf(run, "%s has no '%s'%s", isnan(after) ? "it" : "the baseline", rule->name,
+                                      no_truth ? " against an 'expect' or a 'reference'" : ""));
     } else if ((rule->lower_is_better ? after - before : before - after) > tolerance * fabs(before)) {
         g_autofree char *old_text = format_number(before);
         g_autofree char *new_text = format_number(after);

@@ -14,6 +14,14 @@ ExitCode comparison_exit_code(const Comparison *comparison)
     return comparison->accepted ? EXIT_PASSED : codes[comparison->verdict];
 }
 
+// A point that is `changed` only for its error has had its times compared like any other.
+static bool was_compared(const Comparison *comparison)
+{
+    const Verdict verdict = comparison->verdict;
+    return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER || verdict == VERDICT_SAME ||
+           (verdict == VERDICT_CHANGED && comparison->why && g_str_has_prefix(comparison->why, WHY_ERROR_GREW));
+}
+
 Tally tally_of(const Run *run)
 {
     Tally tally = {0};
@@ -22,7 +30,7 @@ Tally tally_of(const Run *run)
     for (guint i = 0; i < run->comparisons->len; i++) {
         const Comparison *comparison = g_ptr_array_index(run->comparisons, i);
         const Verdict verdict = comparison->verdict;
-        const bool compared = verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER || verdict == VERDICT_SAME;
+        const bool compared = was_compared(comparison);
         tally.counts[verdict] += !comparison->accepted;
         tally.accepted += comparison->accepted;
         tally.compared += compared;

@@ -7,7 +7,7 @@
 typedef struct {
     guint counts[VERDICT_COUNT]; // Without the accepted ones.
     guint accepted;
-    guint compared; // Pairs that are `slower`, `faster` or `same`.
+    guint compared; // Pairs that are `slower`, `faster` or `same`, or `changed` only for their error.
     guint timed;    // Pairs that do the same job and have a ratio.
     double ratio;   // Their geometric mean; NAN if there are none.
     ExitCode code;
