@@ -288,6 +288,11 @@ static bool ready(Worker *worker, GError **error)
     return false;
 }
 
+int worker_index(const Worker *worker)
+{
+    return (int)g_ascii_strtoll(worker->argv[1], NULL, 10);
+}
+
 int worker_device_count(const Worker *worker)
 {
     return (int)member_integer(worker->facts, "count");

@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 // Waits for the GPU's facts, whose strings `run` will own. With no GPU the error is EXIT_MACHINE.
 bool worker_device(Worker *worker, Run *run, Device *device, GError **error);
 
+// Its GPU, as CUDA counts them.
+int worker_index(const Worker *worker);
+
 // How many GPUs the machine shows. Known once worker_device() has succeeded.
 int worker_device_count(const Worker *worker);
 
