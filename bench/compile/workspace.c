@@ -159,3 +159,9 @@ bool workspace_run(Workspace *workspace, const char *folder, char **argv, GStrin
         g_string_append_printf(log, "error: '%s' was ended by signal %d\n", argv[0], WTERMSIG(status));
     return ran && status == 0;
 }
+
+bool workspace_start(Workspace *workspace, char **argv, GPid *pid, int *output, GError **error)
+{
+    return g_spawn_async_with_pipes(NULL, argv, workspace->environment, G_SPAWN_DO_NOT_REAP_CHILD, join_warden,
+                                    workspace, pid, NULL, output, NULL, error);
+}

@@ -20,6 +20,9 @@ char *workspace_folder(Workspace *workspace, GError **error);
 // Any thread may call this.
 bool workspace_run(Workspace *workspace, const char *folder, char **argv, GString *log);
 
+// Starts a program and returns at once. `*output` becomes a pipe with all that it prints. The caller reaps it.
+bool workspace_start(Workspace *workspace, char **argv, GPid *pid, int *output, GError **error);
+
 // Fails with EXIT_MACHINE.
 bool work_file_write(const char *path, const char *text, GError **error);
 
