@@ -1,5 +1,6 @@
 #include "bench/tune/heats.h"
 
+#include "bench/measure/copy.h"
 #include "results/summary.h"
 
 enum { FEWEST_FINALISTS = 4, MOST_FINALISTS = 12 };
@@ -31,26 +32,11 @@ static bool take_metric(const Arena *arena, GPtrArray *points, const char *const
     return !arena->objective->metric || measure(arena, measurement, points, error);
 }
 
-// A copy that has not been measured. It belongs to `copies`, but its strings and builds stay the original's.
-static Point *add_copy(Run *copies, const Point *point)
-{
-    Point *copy = run_add_point(copies);
-    const Point blank = *copy;
-    *copy = *point;
-    copy->params = g_array_append_vals(blank.params, point->params->data, point->params->len);
-    copy->samples = blank.samples;
-    copy->metrics = blank.metrics;
-    copy->steps = blank.steps;
-    copy->answers = blank.answers;
-    point_reset(copy);
-    return copy;
-}
-
 static Run *copies_of(const GPtrArray *points)
 {
     Run *copies = run_new();
     for (guint i = 0; i < points->len; i++)
-        add_copy(copies, g_ptr_array_index(points, i));
+        copy_point(copies, g_ptr_array_index(points, i));
     return copies;
 }
 
