@@ -14,6 +14,7 @@ typedef enum {
     OPTION_VARIANT,
     OPTION_SET,
     OPTION_METRICS,
+    OPTION_SANITIZE,
     OPTION_DEVICE,
     OPTION_RESUME,
     OPTION_SHARD,
@@ -64,7 +65,7 @@ typedef struct {
     GateOptions gate;
     char *budget, *objective;
     int jobs, seed;
-    gboolean force, no_report, dry_run, quiet, verbose, samples, measure_all;
+    gboolean force, no_report, dry_run, quiet, verbose, samples, measure_all, sanitize;
 } Arguments;
 
 typedef struct {

@@ -15,6 +15,9 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_METRICS] = {"metrics", 0, TAKES_TEXT, FIELD(metrics), "LIST",
                         "Counters to read: overview, memory, compute, stalls, energy, none, or the names of metrics "
                         "(default: the suite's)"},
+    [OPTION_SANITIZE] =
+        {"sanitize", 0, TAKES_NOTHING, FIELD(sanitize), NULL,
+         "Run compute-sanitizer's memory, race and init checks for every bench; a finding makes a point wrong"},
     [OPTION_DEVICE] = {"device", 0, TAKES_TEXT, FIELD(device), "LIST",
                        "The GPUs to use, as CUDA counts them, or all (default: 0)"},
     [OPTION_RESUME] = {"resume", 0, TAKES_PATH, FIELD(resume), "FILE.h5",

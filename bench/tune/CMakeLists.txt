@@ -1,1 +1,1 @@
-cubench_module(tune cubench_compile cubench_measure cubench_export cubench_metric_sets)
+cubench_module(tune cubench_compile cubench_measure cubench_sanitize cubench_export cubench_metric_sets)

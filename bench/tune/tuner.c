@@ -1,7 +1,9 @@
 #include "bench/tune/tuner.h"
 
 #include "bench/compile/notes.h"
+#include "bench/sanitize/gaps.h"
 #include "bench/tune/search.h"
+#include "bench/tune/successor.h"
 #include "results/occupancy.h"
 
 enum {
@@ -16,6 +18,7 @@ typedef struct {
     Search *search; // NULL before its first turn and after its last.
     Lineup lineup;
     bool complete, confirmed;
+    guint rejected; // Points that were the best until they were sanitized.
 } Contest;
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
     Arena arena;
     Run *run;
     Compilation *compilation;
+    Sanitizing *sanitizing;
     guint jobs;
     Contest *contests;
     guint count, started; // Of the contests.
@@ -251,7 +255,7 @@ static bool confirm_all(Tuner *tuner, GError **error)
     for (guint i = 0; i < tuner->count; i++) {
         Contest *contest = &tuner->contests[i];
         tuner->done = i;
-        contest->confirmed = heat_run_final(&tuner->arena, &contest->lineup, error);
+        contest->confirmed = contest->confirmed || heat_run_final(&tuner->arena, &contest->lineup, error);
         if (!contest->confirmed)
             return false;
     }
@@ -259,6 +263,75 @@ static bool confirm_all(Tuner *tuner, GError **error)
     tuner->done = tuner->total;
     show_progress(tuner);
     return counted;
+}
+
+// The points that may win, the best first, as a new array.
+static GPtrArray *rank(const Tuner *tuner, const Contest *contest)
+{
+    const GPtrArray *points = contest->lineup.points;
+    g_autoptr(GPtrArray) eligible = g_ptr_array_new();
+    for (guint i = 0; contest->rejected < MOST_REJECTED && i < contest->lineup.judged; i++)
+        if (!contest->confirmed || ((const Point *)g_ptr_array_index(points, i))->status == STATUS_OK)
+            g_ptr_array_add(eligible, g_ptr_array_index(points, i));
+    return objective_rank(tuner->arena.objective, eligible);
+}
+
+// A new array of the contests' winners so far. It adds the contests that have one to `contests`, unless that is NULL.
+static GPtrArray *list_winners(const Tuner *tuner, GPtrArray *contests)
+{
+    GPtrArray *winners = g_ptr_array_new();
+    for (guint i = 0; i < tuner->count; i++) {
+        g_autoptr(GPtrArray) ranked = rank(tuner, &tuner->contests[i]);
+        if (ranked->len)
+            g_ptr_array_add(winners, g_ptr_array_index(ranked, 0));
+        if (ranked->len && contests)
+            g_ptr_array_add(contests, &tuner->contests[i]);
+    }
+    return winners;
+}
+
+// Unless no point can take the winner's place, the contest then needs a new final.
+static bool replace_winner(const Tuner *tuner, Contest *contest, const Point *winner, GError **error)
+{
+    g_autofree char *name = point_name(winner);
+    if (!contest->rejected++)
+        run_note(tuner->run, "%s was the best until it was sanitized: %s", name, winner->reason);
+    contest->confirmed = false;
+    if (!successor_find(tuner->sanitizing, tuner->arena.objective, &contest->lineup, &contest->rejected, error))
+        return false;
+    contest->confirmed = contest->rejected >= MOST_REJECTED;
+    if (contest->confirmed)
+        run_note(tuner->run,
+                 "%s has no winner, since compute-sanitizer found a fault in each of its %d best points; mend it, or "
+                 "rule them out with 'where'",
+                 catalog_problem_name(contest->catalog, contest->problem), MOST_REJECTED);
+    return true;
+}
+
+// Holds the finals and sanitizes their winners, until none of those has a finding.
+static bool settle_winners(Tuner *tuner, GError **error)
+{
+    for (bool replaced = true; replaced;) {
+        if (!confirm_all(tuner, error))
+            return false;
+        g_autoptr(GPtrArray) contests = g_ptr_array_new();
+        g_autoptr(GPtrArray) winners = list_winners(tuner, contests);
+        if (!sanitizing_check(tuner->sanitizing, winners, error))
+            return false;
+        // The search for one successor may find a fault that an earlier winner shares, so all are looked at again.
+        replaced = false;
+        for (guint i = 0; i < winners->len;) {
+            Contest *contest = g_ptr_array_index(contests, i);
+            const Point *winner = g_ptr_array_index(winners, i++);
+            if (!point_failed(winner) || !contest->confirmed || contest->rejected >= MOST_REJECTED)
+                continue;
+            if (!replace_winner(tuner, contest, winner, error))
+                return false;
+            replaced = true;
+            i = 0;
+        }
+    }
+    return true;
 }
 
 static void ranking_release(Ranking *ranking)
@@ -272,13 +345,14 @@ static void add_ranking(const Tuner *tuner, const Contest *contest, GArray *rank
     const GPtrArray *points = contest->lineup.points;
     if (contest->complete && !points->len && !catalog_is_cramped(contest->catalog, contest->problem))
         return;
-    g_autoptr(GPtrArray) eligible = g_ptr_array_new();
-    for (guint i = 0; i < contest->lineup.judged; i++)
-        if (!contest->confirmed || ((const Point *)g_ptr_array_index(points, i))->status == STATUS_OK)
-            g_ptr_array_add(eligible, g_ptr_array_index(points, i));
+    GPtrArray *ranked = rank(tuner, contest);
     const Ranking ranking = {catalog_problem_name(contest->catalog, contest->problem),
-                             objective_rank(tuner->arena.objective, eligible), contest->lineup.judged,
-                             contest->complete, contest->confirmed};
+                             ranked,
+                             contest->lineup.judged,
+                             contest->complete,
+                             contest->confirmed,
+                             contest->rejected >= MOST_REJECTED,
+                             ranked->len ? sanitizing_passed(tuner->sanitizing, g_ptr_array_index(ranked, 0)) : 0};
     g_array_append_val(rankings, ranking);
 }
 
@@ -286,11 +360,13 @@ GArray *tuner_run(const Tuning *tuning, GError **error)
 {
     const Side side = tuning->arena.measurement.side;
     g_autoptr(Compilation) compilation = compilation_new(side.suite, side.run, &tuning->compile);
+    g_autoptr(Sanitizing) sanitizing = sanitizing_new(&tuning->sanitize);
     Tuner tuner = {.monitor = {on_progress},
                    .tuning = tuning,
                    .arena = tuning->arena,
                    .run = side.run,
                    .compilation = compilation,
+                   .sanitizing = sanitizing,
                    .jobs = compile_jobs(&tuning->compile),
                    .count = catalog_problem_count(tuning->catalog),
                    .start_us = g_get_monotonic_time(),
@@ -302,8 +378,9 @@ GArray *tuner_run(const Tuning *tuning, GError **error)
         g_queue_push_tail(&tuner.waiting, &contests[i]);
     }
 
-    if (search_all(&tuner, error))
-        confirm_all(&tuner, error);
+    const bool settled = search_all(&tuner, error) && settle_winners(&tuner, error);
+    g_autoptr(GPtrArray) winners = list_winners(&tuner, NULL);
+    gaps_report(sanitizing, side.run, winners, settled ? error : NULL);
 
     GArray *rankings = g_array_new(FALSE, FALSE, sizeof(Ranking));
     g_array_set_clear_func(rankings, (GDestroyNotify)ranking_release);

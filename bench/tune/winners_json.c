@@ -34,8 +34,12 @@ static json_t *ranking_of(const Objective *objective, const Ranking *ranking)
     for (guint i = 0; i < ranking->ranked->len; i++)
         if (ranking_is_tied(ranking, objective, g_ptr_array_index(ranking->ranked, i)))
             json_array_append_new(tied, point_of(objective, g_ptr_array_index(ranking->ranked, i)));
-    return json_pack("{ss sI sb sb so? so}", "problem", ranking->problem, "tried", (json_int_t)ranking->tried,
-                     "complete", ranking->complete, "confirmed", ranking->confirmed, "winner",
+    json_t *sanitized = json_array();
+    for (Sanitizer check = 0; check < SANITIZER_COUNT; check++)
+        if (ranking->sanitized & 1U << check)
+            json_array_append_new(sanitized, json_string(sanitizer_names[check].word));
+    return json_pack("{ss sI sb sb so so? so}", "problem", ranking->problem, "tried", (json_int_t)ranking->tried,
+                     "complete", ranking->complete, "confirmed", ranking->confirmed, "sanitized", sanitized, "winner",
                      winner ? point_of(objective, winner) : NULL, "tied", tied);
 }
 

@@ -77,6 +77,9 @@ static void print_rows(const Objective *objective, const Ranking *ranking, FILE 
     text_table_print(table, INDENT, out);
     if (best->checked == CHECKED_NONE)
         text_print(out, STYLE_WARNING, INDENT, "its answer was compared with no other; an 'expect' would check it");
+    g_autofree char *checks = ranking->sanitized ? sanitizer_tools(ranking->sanitized, " and ") : NULL;
+    if (checks)
+        text_print(out, STYLE_DIM, INDENT, "%s found nothing in the first", checks);
     if (best->disturbance)
         text_print(out, STYLE_WARNING, INDENT, "%s", best->disturbance);
 }
@@ -85,6 +88,10 @@ static void print_ranking(const Objective *objective, const Ranking *ranking, FI
 {
     g_autofree char *tried = g_strdup_printf("%s%u point%s", ranking->complete && ranking->tried > 1 ? "all " : "",
                                              ranking->tried, plural(ranking->tried));
+    if (ranking->abandoned) {
+        text_print(out, STYLE_BAD, 0, "\n%s: no winner; %s tried, and the best had findings", ranking->problem, tried);
+        return;
+    }
     if (!ranking_winner(ranking)) {
         text_print(out, STYLE_BAD, 0, "\n%s: no winner; %s tried, and none gave its %s", ranking->problem, tried,
                    objective_name(objective));

@@ -10,7 +10,7 @@ static Ranking won_with(Run *run, const char *problem, const Param *params, guin
     point->bench = point->family = "a-b";
     point->variant = "x+y";
     g_array_append_vals(point->params, params, count);
-    const Ranking ranking = {problem, g_ptr_array_new(), 1, true, true};
+    const Ranking ranking = {problem, g_ptr_array_new(), 1, true, true, false, 0};
     g_ptr_array_add(ranking.ranked, point);
     return ranking;
 }
@@ -32,7 +32,7 @@ START_TEST(the_header_compiles_and_keeps_each_value)
     g_autoptr(Run) run = run_new();
     const Ranking all[] = {won_with(run, "a-b", params, G_N_ELEMENTS(params)),
                            won_with(run, "a_b", &other, 1),
-                           {"c w=*/\n#error \\", g_ptr_array_new(), 0, true, true}};
+                           {"c w=*/\n#error \\", g_ptr_array_new(), 0, true, true, false, 0}};
     g_autoptr(GArray) rankings = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Ranking)), all, 3);
     g_autofree char *path = test_path("tuned.h");
     FILE *file = fopen(path, "we");

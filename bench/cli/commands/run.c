@@ -5,8 +5,10 @@
 #include "bench/cli/steps/output.h"
 #include "bench/cli/steps/prepare.h"
 #include "bench/cli/steps/resume.h"
+#include "bench/cli/steps/sanitize.h"
 #include "bench/cli/steps/verdict.h"
 #include "bench/measure/measure.h"
+#include "bench/sanitize/gaps.h"
 #include "results/shard.h"
 
 // What one `run` holds from start to end.
@@ -19,6 +21,7 @@ typedef struct {
     Loaded earlier;     // What --resume names, until that becomes the side.
     GStrv metrics, gated_metrics;
     Crew *crew;
+    SanitizeOptions sanitize;
     Output output;
 } Session;
 
@@ -30,6 +33,7 @@ static void session_release(Session *session)
     loaded_release(&session->base);
     loaded_release(&session->earlier);
     g_clear_pointer(&session->shards, g_hash_table_unref);
+    sanitize_options_release(&session->sanitize);
     g_strfreev(session->metrics);
     g_strfreev(session->gated_metrics);
 }
@@ -106,13 +110,30 @@ static bool take_shard(Session *session, GError **error)
     return true;
 }
 
+// A resumed run keeps its --sanitize, or leaving that out would let it pass unchecked.
+static bool find_sanitizer(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    Run *resumed = arguments->resume && !arguments->files[0] ? session->side.run : session->earlier.run;
+    const bool inherited = resumed && sanitize_was_given(resumed);
+    if (resumed && resumed->command && arguments->sanitize && !inherited)
+        resumed->command = run_printf(resumed, "%s --sanitize", resumed->command);
+    session->sanitize.everything = arguments->sanitize || inherited;
+    const bool wanted =
+        session->sanitize.everything || sanitize_is_in_suite((Side){session->side.run, session->side.suite});
+    return !wanted || sanitize_find_tool(&session->sanitize, true, error);
+}
+
 static bool resume(Session *session, const Device *device, GError **error)
 {
     const Run *now = session->earlier.run ? session->side.run : NULL;
     if (!resume_check(now ? session->earlier.run : session->side.run, session->arguments->resume, now, device, error))
         return false;
-    if (now)
-        loaded_move(&session->side, &session->earlier);
+    // The suites have the same text, and only the one from the command line can be compiled.
+    if (now) {
+        run_free(session->side.run);
+        session->side.run = g_steal_pointer(&session->earlier.run);
+    }
     session->output.run = session->side.run;
     return true;
 }
@@ -129,6 +150,10 @@ static bool compile(Session *session, GError **error)
         return false;
     if (!session->stored && !prepare_code(side.suite, arguments, device.cc, monitor, side.run, error))
         return false;
+    if (!session->stored)
+        sanitize_allow_compiling(&session->sanitize,
+                                 (CompileOptions){.jobs = (guint)arguments->jobs,
+                                                  .truth_arch = plan_truth_arch(side.run, arguments->arch, device.cc)});
     if (git)
         git_query_finish(git, side.run);
     if (session->earlier.run || (arguments->resume && !arguments->files[0]))
@@ -136,6 +161,21 @@ static bool compile(Session *session, GError **error)
     prepare_provenance(arguments, side.run);
     return !arguments->against || session->base.run ||
            baseline_build(arguments, side.run, session->shards, device.cc, monitor, &session->base, error);
+}
+
+// Returns whether each point that passed has had the checks that were asked for. An earlier `*trouble` is kept.
+static bool sanitize(Session *session, GError **trouble)
+{
+    Run *run = session->side.run;
+    SanitizeOptions *options = &session->sanitize;
+    options->crew = session->crew;
+    options->replayer.side = (Side){run, session->side.suite};
+    options->replayer.monitor = &session->output.monitor;
+    options->replayer.compile.stop = interrupt_flag();
+    g_autoptr(Sanitizing) sanitizing = sanitizing_new(options);
+    if (!*interrupt_flag())
+        sanitizing_check(sanitizing, run->points, *trouble ? NULL : trouble);
+    return gaps_report(sanitizing, run, run->points, *trouble ? NULL : trouble);
 }
 
 // Whatever stops the measuring, what has been measured is saved and shown. That is then `*trouble`.
@@ -151,7 +191,7 @@ static bool measure(Session *session, GError **trouble, GError **error)
     output_keep_saved(&session->output);
     const Measurement measurement = measurement_of(session);
     measure_run(&measurement, session->crew, trouble);
-    run->unfinished = *interrupt_flag();
+    run->unfinished = !sanitize(session, trouble) || *interrupt_flag();
     crew_dismiss(session->crew);
     progress_clear(&session->output.progress);
     if (arguments->against)
@@ -174,7 +214,7 @@ static ExitCode execute(const Arguments *arguments, GError **error)
     }
 
     g_autoptr(GError) trouble = NULL;
-    if (!compile(&session, error))
+    if (!find_sanitizer(&session, error) || !compile(&session, error))
         return EXIT_BAD_INPUT;
     const bool saved = measure(&session, &trouble, error);
     if (saved && *interrupt_flag()) {
@@ -201,18 +241,31 @@ const Command run_command = {
     .operands = "[SUITE.cfg | FILE.h5]",
     .summary = "Compile, check and time every point, read its counters, and store the results",
     .most_files = 1,
-    .options = (const OptionId[]){OPTION_OUTPUT,       OPTION_FORCE,
-                                  OPTION_ARCH,         OPTION_BENCH,
-                                  OPTION_VARIANT,      OPTION_SET,
-                                  OPTION_METRICS,      OPTION_DEVICE,
-                                  OPTION_RESUME,       OPTION_JOBS,
-                                  OPTION_NO_REPORT,    OPTION_DRY_RUN,
-                                  OPTION_QUIET,        OPTION_VERBOSE,
-                                  OPTION_AGAINST,      OPTION_MEASURE_ALL,
-                                  OPTION_THRESHOLD,    OPTION_ACCEPT,
-                                  OPTION_GATE_METRIC,  OPTION_FORMAT,
-                                  OPTION_JUNIT,        OPTION_COMPILE_COMMANDS,
-                                  OPTION_CMAKE_TARGET, OPTION_SHARD,
+    .options = (const OptionId[]){OPTION_OUTPUT,
+                                  OPTION_FORCE,
+                                  OPTION_ARCH,
+                                  OPTION_BENCH,
+                                  OPTION_VARIANT,
+                                  OPTION_SET,
+                                  OPTION_METRICS,
+                                  OPTION_SANITIZE,
+                                  OPTION_DEVICE,
+                                  OPTION_RESUME,
+                                  OPTION_JOBS,
+                                  OPTION_NO_REPORT,
+                                  OPTION_DRY_RUN,
+                                  OPTION_QUIET,
+                                  OPTION_VERBOSE,
+                                  OPTION_AGAINST,
+                                  OPTION_MEASURE_ALL,
+                                  OPTION_THRESHOLD,
+                                  OPTION_ACCEPT,
+                                  OPTION_GATE_METRIC,
+                                  OPTION_FORMAT,
+                                  OPTION_JUNIT,
+                                  OPTION_COMPILE_COMMANDS,
+                                  OPTION_CMAKE_TARGET,
+                                  OPTION_SHARD,
                                   OPTION_END},
     .execute = execute,
     .details =

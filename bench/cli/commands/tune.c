@@ -4,6 +4,8 @@
 #include "bench/cli/steps/output.h"
 #include "bench/cli/steps/prepare.h"
 #include "bench/cli/steps/replay.h"
+#include "bench/cli/steps/sanitize.h"
+#include "bench/suite/sanitizers.h"
 #include "bench/tune/winners.h"
 
 // What one `tune` holds from start to end.
@@ -24,6 +26,7 @@ static void session_release(Session *session)
     g_clear_pointer(&session->tuning.arena.crew, crew_free);
     g_clear_pointer(&session->tuning.catalog, catalog_free);
     loaded_release(&session->side);
+    sanitize_options_release(&session->tuning.sanitize);
     objective_release(&session->objective);
     g_strfreev(session->metrics);
 }
@@ -67,6 +70,20 @@ static bool count_points(Session *session, GError **error)
     return planned;
 }
 
+static bool prepare_sanitizer(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    Tuning *tuning = &session->tuning;
+    tuning->sanitize =
+        (SanitizeOptions){.replayer = {.side = tuning->arena.measurement.side, .monitor = &session->output.monitor},
+                          .crew = tuning->arena.crew,
+                          .everything = arguments->sanitize,
+                          .by_default = true};
+    sanitize_allow_compiling(&tuning->sanitize, tuning->compile);
+    const bool required = arguments->sanitize || suite_file_sanitizes(session->side.suite, &arguments->selection);
+    return sanitize_find_tool(&tuning->sanitize, required, error);
+}
+
 static bool prepare(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
@@ -86,7 +103,7 @@ static bool prepare(Session *session, GError **error)
                                        .stop = interrupt_flag()};
     git_query_finish(git, side.run);
     prepare_provenance(arguments, side.run);
-    return true;
+    return prepare_sanitizer(session, error);
 }
 
 static void show(const Session *session, const Winners *winners)
@@ -134,12 +151,13 @@ const Command tune_command = {
     .most_files = 1,
     .options = (const OptionId[]){OPTION_BUDGET, OPTION_SEED, OPTION_OBJECTIVE, OPTION_FORMAT, OPTION_OUTPUT,
                                   OPTION_FORCE, OPTION_ARCH, OPTION_BENCH, OPTION_VARIANT, OPTION_SET, OPTION_METRICS,
-                                  OPTION_DEVICE, OPTION_JOBS, OPTION_NO_REPORT, OPTION_QUIET, OPTION_COMPILE_COMMANDS,
-                                  OPTION_CMAKE_TARGET, OPTION_END},
+                                  OPTION_SANITIZE, OPTION_DEVICE, OPTION_JOBS, OPTION_NO_REPORT, OPTION_QUIET,
+                                  OPTION_COMPILE_COMMANDS, OPTION_CMAKE_TARGET, OPTION_END},
     .execute = execute,
     .details = "Variants, their tunes, child benches and the benches' tunes all compete. Without --budget every point "
-               "is raced; with it, a search picks among up to 1,000,000,000. The finalists are measured again, and the "
-               "winners are printed in the --format table (the default), c or json. The suite is suite.cfg unless "
-               "another is named.",
+               "is raced; with it, a search picks among up to 1,000,000,000. The finalists are measured again. If "
+               "compute-sanitizer is there, it checks each winner for a few seconds, or to the end with --sanitize, "
+               "and one with a finding gives way to the next best. The winners are printed in the --format table (the "
+               "default), c or json. The suite is suite.cfg unless another is named.",
     .example = "tune suite.cfg --budget 30s --format c",
 };

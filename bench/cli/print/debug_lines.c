@@ -1,6 +1,7 @@
 #include "bench/cli/print/debug_lines.h"
 
 #include "bench/cli/print/table_details.h"
+#include "bench/sanitize/checks.h"
 #include "bench/suite/plan.h"
 #include "results/escape.h"
 
@@ -12,7 +13,8 @@ enum { MOST_LINES = 12 };
 
 static bool wants_sanitizer(const Point *point)
 {
-    return point->status == STATUS_CRASHED || (point->reason && strstr(point->reason, "it wrote outside "));
+    return point->status == STATUS_CRASHED || sanitizer_of_reason(point->reason) != SANITIZER_COUNT ||
+           (point->reason && strstr(point->reason, "it wrote outside "));
 }
 
 static bool suite_is_at_hand(const Run *run)
@@ -55,6 +57,9 @@ static void print_line(const Run *run, const Point *point, const char *operand, 
         add_project_options(run, builder);
     if (wants_sanitizer(point))
         g_strv_builder_add_many(builder, "--tool", "sanitizer", NULL);
+    const Sanitizer check = sanitizer_of_reason(point->reason);
+    if (check != SANITIZER_COUNT && check != SANITIZER_MEMORY)
+        g_strv_builder_add_many(builder, "--", "--tool", sanitizer_names[check].tool, NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_autofree char *line = escape_command((const char *const *)words);
     text_print(out, STYLE_PLAIN, TABLE_INDENT, "%s", line);

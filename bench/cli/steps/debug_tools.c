@@ -118,8 +118,8 @@ static void add_sanitizer_options(GStrvBuilder *argv, G_GNUC_UNUSED const Build 
     // The worker reports those itself, and its own frames say nothing of the kernel.
     add_default(argv, given, "--report-api-errors", "no");
     add_default(argv, given, "--show-backtrace", "device");
-    // Without it, the next buffer may start where one ends.
-    add_default(argv, given, "--padding", "16384");
+    // An access that lands in another buffer is no error to the tool, so 16 MiB are left free after each.
+    add_default(argv, given, "--padding", "16777216");
     // initcheck has to see the worker's kernels write the inputs. A user's kernel may have "cubench_" within its
     // symbol.
     if (!asks_for_initcheck(given))

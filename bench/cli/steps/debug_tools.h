@@ -15,7 +15,8 @@ typedef struct {
 // `word` is the value of --tool, or NULL. Fails on another word, and on `given` arguments that cubench will not pass.
 const Watcher *watcher_find(const char *word, const char *const *given, GError **error);
 
-// The whole command line, for `program`, the tool, to run `worker` on the file `replay`. The caller frees it.
+// The whole command line, for `program`, the tool, to run `worker` on the file `replay`. If that is NULL, the
+// line ends just before it. Only gdb needs `build`. The caller frees the line.
 GStrv watcher_command(const Watcher *watcher, const char *program, const Build *build, const char *const *given,
                       const char *worker, const char *replay);
 

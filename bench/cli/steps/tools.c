@@ -4,7 +4,7 @@
 
 const ToolFacts tool_facts[TOOL_COUNT] = {
     [TOOL_GDB] = {"cuda-gdb", "cuda-gdb", "'cubench debug'"},
-    [TOOL_SANITIZER] = {"compute-sanitizer", "cuda-sanitizer-api", "'cubench debug --tool sanitizer'"},
+    [TOOL_SANITIZER] = {"compute-sanitizer", "cuda-sanitizer-api", "sanitizing"},
     [TOOL_NCU] = {"ncu", "nsight-compute", "'cubench debug --tool ncu'"},
     [TOOL_NVDISASM] = {"nvdisasm", "cuda-nvdisasm", "'cubench show --sass'"},
     [TOOL_CUOBJDUMP] = {"cuobjdump", "cuda-cuobjdump", "'cubench show --sass' on a call"},

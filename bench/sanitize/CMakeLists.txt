@@ -1,0 +1,1 @@
+cubench_module(sanitize cubench_compile cubench_measure)
