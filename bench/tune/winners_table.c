@@ -79,7 +79,8 @@ static void print_rows(const Objective *objective, const Ranking *ranking, FILE 
         text_print(out, STYLE_WARNING, INDENT, "its answer was compared with no other; an 'expect' would check it");
     g_autofree char *checks = ranking->sanitized ? sanitizer_tools(ranking->sanitized, " and ") : NULL;
     if (checks)
-        text_print(out, STYLE_DIM, INDENT, "%s found nothing in the first", checks);
+        text_print(out, STYLE_DIM, INDENT, "%s found nothing in %s", checks,
+                   ties ? "the first of these" : "the winner");
     if (best->disturbance)
         text_print(out, STYLE_WARNING, INDENT, "%s", best->disturbance);
 }
