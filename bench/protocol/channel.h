@@ -15,7 +15,8 @@
 // Two answers may stand for any other. {"error", "code"} is a request refused; {"fault"} is the worker's last word.
 //
 // `cubench-worker --replay FILE` takes its requests from a file, and has no supervisor. They are a `start` with the
-// `device` and cubench's `version`, the blobs, and the `open` of one point, which it then launches once.
+// `device`, cubench's `version`, the number of `points` and whether outputs are `poisoned`; then for each point its new
+// blobs and its `open`. It launches each point once.
 #pragma once
 
 #include <glib.h>
