@@ -23,9 +23,14 @@ bool span_is_wide(Span span)
     return span.least > 0 && span.most > WIDE_RATIO * span.least;
 }
 
+double axis_position(const Axis *axis, double value)
+{
+    return value == 0 ? axis->zero : value;
+}
+
 double axis_share(const Axis *axis, double value)
 {
-    return axis->log ? log(value / axis->low) / log(axis->high / axis->low)
+    return axis->log ? log(axis_position(axis, value) / axis->low) / log(axis->high / axis->low)
                      : (value - axis->low) / (axis->high - axis->low);
 }
 

@@ -154,6 +154,23 @@ void chart_note_hidden(Chart *chart, Pool *texts)
         chart_note(chart, texts, say(texts, "Lines that coincide: %s.", say_list(texts, hidden, MOST_NAMED)));
 }
 
+void chart_add_strip(Chart *chart, double low, double high)
+{
+    Series *strip = chart_add_series(chart, NULL, FORM_BOXES, (Ink){.colour = COLOUR_BAND});
+    series_add(strip, (Mark){{chart->x.low, chart->x.low, chart->x.high}, {low, low, high}, NULL});
+    g_ptr_array_insert(chart->series, 0, g_ptr_array_steal_index(chart->series, chart->series->len - 1));
+}
+
+void chart_add_zero_strip(Chart *chart, Pool *texts)
+{
+    static const double middle = -0.1, half_height = 0.06; // As shares of the scale.
+    const Axis scale = chart->y;
+    chart->y.zero = axis_value(&scale, middle);
+    chart->y.low = axis_value(&scale, middle - half_height);
+    chart_add_strip(chart, chart->y.low, axis_value(&scale, middle + half_height));
+    chart_note(chart, texts, "The grey strip below the log scale holds the values that are exactly 0.");
+}
+
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to)
 {
     Series *guide = chart_add_series(chart, name, FORM_GUIDE, ink);

@@ -47,6 +47,7 @@ typedef struct {
     const char *title;
     bool log;
     double low, high;
+    double zero;   // Where a log scale for y draws the value 0; 0 if it has no such place.
     GArray *ticks; // Tick, ascending. Those whose labels would collide are not drawn.
 } Axis;
 
@@ -75,6 +76,12 @@ void chart_drop_shared(Chart *chart, Pool *texts);
 
 // Says in the note which lines a later one covers all along. Call it once the axes are set.
 void chart_note_hidden(Chart *chart, Pool *texts);
+
+// Extends a log scale for y by a strip below it, where marks whose y is 0 are drawn. Call it once the axes are set.
+void chart_add_zero_strip(Chart *chart, Pool *texts);
+
+// A grey band across the plot, behind all other series.
+void chart_add_strip(Chart *chart, double low, double high);
 
 // A straight guide.
 void chart_add_guide(Chart *chart, const char *name, Ink ink, Mark from, Mark to);
@@ -105,6 +112,9 @@ bool span_is_wide(Span span);
 
 // Sets the range, with some room around `span`, and round ticks. A linear axis that spans 0 does not go past it.
 void axis_fit(Axis *axis, Pool *texts, Span span);
+
+// `value` itself, or the place that a log scale has for 0.
+double axis_position(const Axis *axis, double value);
 
 // Where `value` lies on the axis, from 0 to 1, and the reverse.
 double axis_share(const Axis *axis, double value);

@@ -1,13 +1,11 @@
 #include "results/report/charts.h"
 
 const ChartKind chart_kinds[] = {
-    {"gate", false, chart_gate},          {"drift", false, chart_drift},
-    {"history", false, chart_history},    {"cost", false, chart_cost},
-    {"roofline", false, chart_roofline},  {"rivals", true, chart_rivals},
-    {"tune", true, chart_tune},           {"throughput", true, chart_throughput},
-    {"heat", true, chart_heat},           {"scaling", true, chart_scaling},
-    {"counters", true, chart_counters},   {"samples", true, chart_samples},
-    {"resources", true, chart_resources}, {0},
+    {"gate", false, chart_gate},      {"drift", false, chart_drift},        {"history", false, chart_history},
+    {"cost", false, chart_cost},      {"roofline", false, chart_roofline},  {"rivals", true, chart_rivals},
+    {"error", true, chart_error},     {"tune", true, chart_tune},           {"throughput", true, chart_throughput},
+    {"heat", true, chart_heat},       {"scaling", true, chart_scaling},     {"counters", true, chart_counters},
+    {"samples", true, chart_samples}, {"resources", true, chart_resources}, {0},
 };
 
 GPtrArray *charts_new(void)

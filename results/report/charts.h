@@ -18,8 +18,8 @@ typedef struct {
 extern const ChartKind chart_kinds[];
 
 ChartMaker chart_gate, chart_drift, chart_history, chart_cost, chart_roofline;
-ChartMaker chart_rivals, chart_tune, chart_throughput, chart_heat, chart_scaling, chart_counters, chart_samples,
-    chart_resources;
+ChartMaker chart_rivals, chart_error, chart_tune, chart_throughput, chart_heat, chart_scaling, chart_counters,
+    chart_samples, chart_resources;
 
 // A new, empty array that frees its charts.
 GPtrArray *charts_new(void);

@@ -172,6 +172,8 @@ static void place_plot(Layout *layout, const Chart *chart)
 {
     layout->bottom = layout->top + PLOT_HEIGHT;
     choose_ticks(layout->y_ticks, layout->texts, &chart->y, PLOT_HEIGHT, false);
+    if (chart->y.zero > 0)
+        g_array_prepend_vals(layout->y_ticks, &(Tick){chart->y.zero, "0", NULL}, 1);
     layout->left = EDGE + LINE_HEIGHT + widest(layout->y_ticks, false) + 1.5 * GAP;
     // The last tick's label is centred, and must not run off the picture.
     layout->right = PICTURE_WIDTH - EDGE - MAX(GAP, MIN(widest(chart->x.ticks, false), WIDEST_TICK) / 2 - GAP);
@@ -210,6 +212,7 @@ Layout *layout_new(const Chart *chart, bool captioned)
         .keys = g_array_new(FALSE, FALSE, sizeof(Key)),
         .stripes = g_array_new(FALSE, FALSE, sizeof(Stripe)),
         .mark_share = 1,
+        .y = &chart->y,
         .texts = pool_new(),
     };
     if (captioned)
@@ -234,7 +237,8 @@ Layout *layout_new(const Chart *chart, bool captioned)
 Estimate layout_y(const Layout *layout, const Series *series, Estimate y)
 {
     if (layout->mark_share == 1 || series->form == FORM_GUIDE)
-        return y;
+        return (Estimate){axis_position(layout->y, y.value), axis_position(layout->y, y.low),
+                          axis_position(layout->y, y.high)};
     const double foot = round(y.value) - 0.5;
     const double share = layout->mark_share;
     return (Estimate){foot + share * (y.value - foot), foot + share * (y.low - foot), foot + share * (y.high - foot)};

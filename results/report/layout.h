@@ -43,6 +43,7 @@ typedef struct {
     GArray *keys;                    // Key
     GArray *stripes;                 // Stripe
     double mark_share;               // Of a row's height: the rest is its label's.
+    const Axis *y;                   // The chart's.
     Pool *texts;
 } Layout;
 
@@ -51,5 +52,5 @@ Layout *layout_new(const Chart *chart, bool captioned);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
-// Where a mark of the series is drawn: in a row, below the label.
+// Where a mark of the series is drawn: in a row, below the label; at 0 on a log scale, in its strip.
 Estimate layout_y(const Layout *layout, const Series *series, Estimate y);

@@ -21,13 +21,14 @@ static Estimate read_rate(const Quantity *quantity, const Entry *entry)
     return (Estimate){rate, rate * time.value / time.high, time.low > 0 ? rate * time.value / time.low : NAN};
 }
 
-static Estimate read_static(const Quantity *quantity, const Entry *entry)
+static Estimate read_field(const Quantity *quantity, const Entry *entry)
 {
     const Point *point = entry->point;
     const double values[QUANTITY_METRIC] = {
         [QUANTITY_REGISTERS] = point->resources.registers, [QUANTITY_SPILLS] = point->resources.spill_bytes,
         [QUANTITY_STACK] = point->resources.stack_bytes,   [QUANTITY_SHARED] = point->resources.shared_bytes,
-        [QUANTITY_OCCUPANCY] = 100 * point->occupancy,
+        [QUANTITY_OCCUPANCY] = 100 * point->occupancy,     [QUANTITY_ERROR_MAX] = point->error_max,
+        [QUANTITY_ERROR_MEAN] = point->error_mean,
     };
     return exactly(values[quantity->id]);
 }
@@ -59,16 +60,23 @@ static char *as_amount(const Quantity *quantity, double value)
     return g_strconcat(number, *quantity->unit ? " " : "", quantity->unit, NULL);
 }
 
+static char *as_error(G_GNUC_UNUSED const Quantity *quantity, double value)
+{
+    return format_error(value);
+}
+
 const Quantity quantities[QUANTITY_METRIC] = {
     {QUANTITY_TIME, "time", "time", "us", 1e3, read_time, as_time},
     {QUANTITY_BANDWIDTH, "bandwidth", "bandwidth", "GB/s", 1e9, read_rate, as_rate},
     {QUANTITY_FLOPS, "flops", "arithmetic", "GFLOP/s", 1e9, read_rate, as_rate},
     {QUANTITY_ITEMS, "items", "item rate", "Gitem/s", 1e9, read_rate, as_rate},
-    {QUANTITY_REGISTERS, "registers", "registers", "", 1, read_static, as_amount},
-    {QUANTITY_SPILLS, "spill_bytes", "spills", "B", 1, read_static, as_amount},
-    {QUANTITY_STACK, "stack_bytes", "stack", "B", 1, read_static, as_amount},
-    {QUANTITY_SHARED, "shared_bytes", "static shared", "B", 1, read_static, as_amount},
-    {QUANTITY_OCCUPANCY, "occupancy", "occupancy limit", "%", 1, read_static, as_amount},
+    {QUANTITY_REGISTERS, "registers", "registers", "", 1, read_field, as_amount},
+    {QUANTITY_SPILLS, "spill_bytes", "spills", "B", 1, read_field, as_amount},
+    {QUANTITY_STACK, "stack_bytes", "stack", "B", 1, read_field, as_amount},
+    {QUANTITY_SHARED, "shared_bytes", "static shared", "B", 1, read_field, as_amount},
+    {QUANTITY_OCCUPANCY, "occupancy", "occupancy limit", "%", 1, read_field, as_amount},
+    {QUANTITY_ERROR_MAX, "error_max", "max error", "rounding units", 1, read_field, as_error},
+    {QUANTITY_ERROR_MEAN, "error_mean", "mean error", "rounding units", 1, read_field, as_error},
 };
 
 Quantity quantity_of_metric(const char *name, const char *unit)
@@ -104,6 +112,11 @@ GArray *quantities_of(const GPtrArray *entries)
     return known;
 }
 
+bool quantity_is_error(const Quantity *quantity)
+{
+    return quantity->id == QUANTITY_ERROR_MAX || quantity->id == QUANTITY_ERROR_MEAN;
+}
+
 Estimate quantity_value(const Quantity *quantity, const Entry *entry)
 {
     const Estimate raw = quantity->read(quantity, entry);
@@ -132,7 +145,11 @@ double quantity_peak(const Quantity *quantity, const Entry *entry)
 
 const char *quantity_caveat(const Quantity *quantity, const Entry *entry)
 {
-    if (quantity->id != QUANTITY_BANDWIDTH || !isfinite(quantity_value(quantity, entry).value))
+    if (!isfinite(quantity_value(quantity, entry).value))
+        return NULL;
+    if (quantity_is_error(quantity))
+        return entry->point->checked == CHECKED_RIVALS ? "it is the distance from the rivals' answer" : NULL;
+    if (quantity->id != QUANTITY_BANDWIDTH)
         return NULL;
     return entry->point->warm                                     ? "warm cache"
            : summary_throughput(entry->run, entry->point).fits_l2 ? "outputs fit in L2"

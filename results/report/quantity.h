@@ -13,6 +13,8 @@ typedef enum {
     QUANTITY_STACK,
     QUANTITY_SHARED,
     QUANTITY_OCCUPANCY,
+    QUANTITY_ERROR_MAX,
+    QUANTITY_ERROR_MEAN,
     QUANTITY_METRIC, // Any metric, by name. It is not in the table.
 } QuantityId;
 
@@ -34,6 +36,8 @@ GArray *quantities_of(const GPtrArray *entries);
 
 Quantity quantity_of_metric(const char *name, const char *unit);
 
+bool quantity_is_error(const Quantity *quantity);
+
 // In the quantity's `unit`.
 Estimate quantity_value(const Quantity *quantity, const Entry *entry);
 
@@ -46,7 +50,7 @@ const char *quantity_axis_title(const Quantity *quantity, Pool *texts);
 // The hardware's limit in the quantity's `unit`, or NAN.
 double quantity_peak(const Quantity *quantity, const Entry *entry);
 
-// Why a bandwidth may count bytes that never reached memory, or NULL.
+// Why a bandwidth may count bytes that never reached memory, or an error may say nothing about accuracy; or NULL.
 const char *quantity_caveat(const Quantity *quantity, const Entry *entry);
 
 // The rate that says most about the entry: the one nearest to its peak. NULL if its bench states no work.

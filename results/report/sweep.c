@@ -4,11 +4,17 @@
 
 #include <math.h>
 
-enum { MOST_LINES = 16, MOST_VALUES = 128, MOST_BARS = 24, MOST_GAP_LANES = 4 };
+enum { MOST_VALUES = 128, MOST_BARS = 24, MOST_GAP_LANES = 4 };
 
 bool entry_is_gap(const Entry *entry)
 {
     return point_failed(entry->point) || entry->point->status == STATUS_INFEASIBLE;
+}
+
+// A wrong point may have an error, which is drawn, but it must not look like that of a point that passed.
+static bool shows_as_gap(const Entry *entry, const Quantity *quantity)
+{
+    return entry_is_gap(entry) && (quantity_is_error(quantity) || !isfinite(quantity_value(quantity, entry).value));
 }
 
 Ink sweep_other_ink(const Survey *survey, guint index)
@@ -59,8 +65,7 @@ GPtrArray *sweep_thin(Chart *chart, Pool *texts, const GPtrArray *entries, Dimen
     return kept;
 }
 
-// Leaves the `most` fastest of the groups, in their order.
-static void keep_fastest(Chart *chart, Pool *texts, GPtrArray *groups, const Quantity *quantity, guint most)
+void sweep_keep_fastest(Chart *chart, Pool *texts, GPtrArray *groups, const Quantity *quantity, guint most)
 {
     if (groups->len <= most)
         return;
@@ -149,7 +154,7 @@ static void add_line(Lines *lines, const GPtrArray *entries, const Quantity *y, 
         span_add(&lines->values, mark.y.value);
         span_add(&lines->intervals, mark.y.low);
         span_add(&lines->intervals, mark.y.high);
-        if (isfinite(mark.y.value) || !entry_is_gap(entry))
+        if (!shows_as_gap(entry, y))
             continue;
         if (!gaps)
             g_ptr_array_add(lines->gaps, gaps = chart_add_series(chart, NULL, FORM_GAPS, ink));
@@ -172,10 +177,7 @@ static void place_gaps(const Lines *lines)
         for (guint m = 0; m < gaps->marks->len; m++)
             g_array_index(gaps->marks, Mark, m).y = exactly(axis_value(&scale, 1 + lane_share * (i % lanes + 0.75)));
     }
-    Series *strip = chart_add_series(chart, NULL, FORM_BOXES, (Ink){.colour = COLOUR_BAND});
-    series_add(strip,
-               (Mark){{chart->x.low, chart->x.low, chart->x.high}, {scale.high, scale.high, chart->y.high}, NULL});
-    g_ptr_array_insert(chart->series, 0, g_ptr_array_steal_index(chart->series, chart->series->len - 1));
+    chart_add_strip(chart, scale.high, chart->y.high);
     chart_add_series(chart, GAP_NAME, FORM_GAPS, (Ink){.colour = COLOUR_GUIDE});
 }
 
@@ -211,11 +213,39 @@ static void fit_values(Lines *lines, Pool *texts, const char *title, bool from_z
     span_add(&span, (from_zero || span.most > 1.5 * span.least) && !axis->log ? 0 : 0.95 * span.most);
     axis_fit(axis, texts, span);
     axis->title = axis->log ? say(texts, "%s, log scale", title) : title;
+}
+
+static void finish_lines(const Lines *lines, Pool *texts)
+{
     place_gaps(lines);
     chart_note_hidden(lines->chart, texts);
 }
 
-static void note_caveat(Chart *chart, Pool *texts, const GPtrArray *entries, const Quantity *y)
+void sweep_fit_errors(Chart *chart, Pool *texts, const Quantity *y)
+{
+    Span span = EMPTY_SPAN;
+    bool has_zero = false;
+    for (guint i = 0; i < chart->series->len; i++) {
+        const GArray *marks = ((const Series *)g_ptr_array_index(chart->series, i))->marks;
+        for (guint m = 0; m < marks->len; m++) {
+            const double error = g_array_index(marks, Mark, m).y.value;
+            has_zero = has_zero || error == 0;
+            span_add(&span, error > 0 ? error : NAN);
+        }
+    }
+    Axis *axis = &chart->y;
+    axis->log = span_is_wide(span);
+    span_add(&span, axis->log ? NAN : 0);
+    axis_fit(axis, texts, span);
+    // The whole title and "log scale" would be longer than the axis. The chart's title names the quantity.
+    axis->title = axis->log ? say(texts, "%s, log scale", y->unit) : quantity_axis_title(y, texts);
+    if (has_zero && axis->log)
+        chart_add_zero_strip(chart, texts);
+    else if (has_zero)
+        axis->low = -axis->high / 20; // Marks at 0 need room too.
+}
+
+void sweep_note_caveat(Chart *chart, Pool *texts, const GPtrArray *entries, const Quantity *y)
 {
     guint count = 0;
     const char *caveat = NULL;
@@ -226,8 +256,9 @@ static void note_caveat(Chart *chart, Pool *texts, const GPtrArray *entries, con
     }
     if (caveat)
         chart_note(chart, texts,
-                   say(texts, "For %s points, not every byte reaches memory: %s.",
-                       count < entries->len ? "some" : "these", caveat));
+                   say(texts, "For %s points, %s: %s.", count < entries->len ? "some" : "these",
+                       quantity_is_error(y) ? "the error says nothing about accuracy" : "not every byte reaches memory",
+                       caveat));
 }
 
 // A variant keeps its colour. What else tells its lines apart changes their dashes and marks.
@@ -276,7 +307,7 @@ Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, 
     dimensions_drop(dimensions, x, entries);
     g_autoptr(GPtrArray) shown = sweep_thin(chart, texts, entries, x, MOST_VALUES);
     g_autoptr(GPtrArray) groups = entries_group(shown, dimensions);
-    keep_fastest(chart, texts, groups, y, MOST_LINES);
+    sweep_keep_fastest(chart, texts, groups, y, MOST_LINES);
     fit_parameter(&chart->x, texts, shown, x);
 
     g_autoptr(GPtrArray) gaps = g_ptr_array_new();
@@ -293,10 +324,24 @@ Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, 
     chart->y.log =
         span_is_wide(lines.values) && ((scales && chart->x.log) || (is_time && (!scales || groups->len > 1)));
     add_peaks(&lines, texts, groups, y);
-    fit_values(&lines, texts, quantity_axis_title(y, texts), !is_time);
+    if (quantity_is_error(y))
+        sweep_fit_errors(chart, texts, y);
+    else
+        fit_values(&lines, texts, quantity_axis_title(y, texts), !is_time);
+    finish_lines(&lines, texts);
     sweep_note_reduction(chart, texts, shown, g_array_append_val(dimensions, x));
-    note_caveat(chart, texts, shown, y);
+    sweep_note_caveat(chart, texts, shown, y);
     return chart;
+}
+
+void sweep_add_series(Chart *chart, const Survey *survey, const GPtrArray *groups, const GArray *dimensions, Form form)
+{
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++) {
+        const Entry *entry = entry_at(g_ptr_array_index(groups, i), 0);
+        chart_add_series(chart, dimensions->len ? entry_describe(entry, dimensions, survey->texts) : NULL, form,
+                         line_ink(survey, groups, i, dimensions, others, has_role(dimensions, ROLES_VARIANT)));
+    }
 }
 
 Chart *sweep_counters(const Survey *survey, const GPtrArray *entries, Dimension x, const GArray *counters,
@@ -318,6 +363,7 @@ Chart *sweep_counters(const Survey *survey, const GPtrArray *entries, Dimension 
     if (gaps->len)
         ((Series *)g_ptr_array_index(gaps, 0))->ink.colour = COLOUR_GUIDE;
     fit_values(&lines, texts, "percent", true);
+    finish_lines(&lines, texts);
     g_autoptr(GArray) along = g_array_new(FALSE, FALSE, sizeof(Dimension));
     sweep_note_reduction(chart, texts, shown, g_array_append_val(along, x));
     return chart;
@@ -366,13 +412,13 @@ Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *
     Chart *chart = chart_new(say(texts, "%s: %s", sweep_subject(survey, entries), quantity->title));
     chart->x.title = quantity_axis_title(quantity, texts);
     g_autoptr(GPtrArray) groups = entries_group(entries, rows);
-    keep_fastest(chart, texts, groups, quantity, MOST_BARS);
+    sweep_keep_fastest(chart, texts, groups, quantity, MOST_BARS);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(Bar));
     const bool by_variant = has_role(rows, ROLES_VARIANT) || !has_role(rows, ROLE_FILE | ROLE_BENCH);
     for (guint i = 0; i < groups->len; i++) {
         const Entry *entry = entries_pick(g_ptr_array_index(groups, i), quantity);
         const double value = quantity_value(quantity, entry).value;
-        const bool failed = !isfinite(value) && entry_is_gap(entry);
+        const bool failed = shows_as_gap(entry, quantity);
         const Bar bar = {rows->len ? entry_describe(entry, rows, texts) : entry->variant,
                          failed ? say(texts, GAP_SIGN "%s", status_names[entry->point->status])
                                 : quantity_text(quantity, entry, texts),
@@ -383,6 +429,6 @@ Chart *sweep_bars(const Survey *survey, const GPtrArray *entries, const GArray *
         g_array_sort(bars, compare_bars);
     chart_add_bars(chart, texts, bars, 0);
     sweep_note_reduction(chart, texts, entries, rows);
-    note_caveat(chart, texts, entries, quantity);
+    sweep_note_caveat(chart, texts, entries, quantity);
     return chart;
 }

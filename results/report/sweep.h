@@ -5,6 +5,8 @@
 #include "results/report/dimension.h"
 #include "results/report/quantity.h"
 
+enum { MOST_LINES = 16 };
+
 // A line for each file, bench, variant and problem, and for each value of `split`, which may be NULL. Where several
 // points share a place, the fastest stands for them. `x` is numeric.
 Chart *sweep_lines(const Survey *survey, const GPtrArray *entries, Dimension x, const Quantity *y, const GArray *split);
@@ -26,6 +28,19 @@ Ink sweep_other_ink(const Survey *survey, guint index);
 // Leaves at most `most` of the values of `x`, evenly spread and the fastest among them, and says so in the chart.
 // Returns the entries that remain, as a new array.
 GPtrArray *sweep_thin(Chart *chart, Pool *texts, const GPtrArray *entries, Dimension x, guint most);
+
+// Leaves the `most` fastest of the groups, in their order, and says so in the chart.
+void sweep_keep_fastest(Chart *chart, Pool *texts, GPtrArray *groups, const Quantity *quantity, guint most);
+
+// Adds an empty series for each of the groups, which differ in `dimensions`, with the name and ink of its line.
+void sweep_add_series(Chart *chart, const Survey *survey, const GPtrArray *groups, const GArray *dimensions, Form form);
+
+// Fits the y axis to the chart's marks, which are errors: they may be 0, and may span many powers of ten. Call it once
+// the x axis is set.
+void sweep_fit_errors(Chart *chart, Pool *texts, const Quantity *y);
+
+// Says so if some of the entries have a quantity_caveat().
+void sweep_note_caveat(Chart *chart, Pool *texts, const GPtrArray *entries, const Quantity *y);
 
 // Says which tunes vary among entries that agree in all of `shown`, so that one point had to stand for the rest.
 void sweep_note_reduction(Chart *chart, Pool *texts, const GPtrArray *entries, const GArray *shown);

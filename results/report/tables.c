@@ -79,6 +79,8 @@ void append_winners(GString *page, const Survey *survey, const Family *family, d
         html_table_cell(table, "fastest", !best ? "none" : rest->len ? entry_describe(best, rest, texts) : NULL, NAN);
         for (QuantityId id = QUANTITY_TIME; id <= QUANTITY_ITEMS; id++)
             add_quantity_cell(table, texts, entry, &quantities[id]);
+        const double error = best && best->point->checked == CHECKED_TRUTH ? best->point->error_max : NAN;
+        html_table_cell(table, quantities[QUANTITY_ERROR_MAX].title, keep(texts, format_error(error)), error);
         html_table_cell(table, "ties", keep(texts, format_number(ties)), ties);
     }
     html_fold(page, say(texts, "The fastest point of each of %u problems", total), total <= FEW_PROBLEMS);

@@ -93,6 +93,28 @@ Run *scene_library(void)
     return run;
 }
 
+Run *scene_accuracy(void)
+{
+    static const struct {
+        const char *name;
+        double time_ns, error;
+    } variants[] = {{"exact", 900e3, 0}, {"fp32", 400e3, 40}, {"tf32", 90e3, 4000}};
+    Run *run = sample_run();
+    for (guint i = 0; i < 6 * G_N_ELEMENTS(variants); i++) {
+        const guint variant = i / 6, n = i / 3 % 2 ? 4096 : 1024, step = i % 3;
+        Point *point = sample_point(run, "gemm", variants[variant].name, run_printf(run, "n=%u", n),
+                                    run_printf(run, "split=%u", 1U << step));
+        const double error = ldexp(variants[variant].error, variant == 1 ? -(int)step : 0);
+        sample_time(run, point, variants[variant].time_ns * n / 4096 * (1 + 0.1 * step), 500, 4);
+        sample_errors(point, error, error / 8);
+        if (variant == 2 && step == 2) {
+            point->status = STATUS_WRONG;
+            sample_errors(point, 1.7e7, 2e6);
+        }
+    }
+    return run;
+}
+
 Run *scene_crowd(void)
 {
     Run *run = sample_run();
@@ -175,6 +197,7 @@ Run *scene_hostile(void)
         point->build->commands = point->build->compiler = text;
         point->bytes = point->flops = 1e7;
         sample_time(run, point, 1e4 + 500 * i, 50, 4);
+        sample_errors(point, i * i * i, i);
         sample_metric(run, point, HOSTILE, "%", 10 + i);
         sample_metric(run, point, "1" HOSTILE, HOSTILE, i);
         point->disturbance = text;

@@ -18,6 +18,10 @@ Run *scene_blocks(void);
 // `gemm` over two tunes, with spills and failed points; `total` with three children, one of which has no tune.
 Run *scene_library(void);
 
+// `gemm` at two sizes and three splits. At n=4096 and split=1, exact takes 900 us with no error, fp32 400 us with 40,
+// and tf32 90 us with 4000. Each further split is 10% slower, and halves the error of fp32. tf32 is wrong at split=4.
+Run *scene_accuracy(void);
+
 // `chain` in 12 variants with long names.
 Run *scene_crowd(void);
 

@@ -324,7 +324,7 @@ static void assert_labels_apart(const Chart *chart)
 }
 
 static Run *(*const scenes[])(void) = {scene_flags, scene_blocks,  scene_library, scene_crowd,
-                                       scene_gate,  scene_hostile, scene_single};
+                                       scene_gate,  scene_hostile, scene_single,  scene_accuracy};
 
 START_TEST(marks_lie_within_their_axes_and_labels_apart)
 {
@@ -335,6 +335,49 @@ START_TEST(marks_lie_within_their_axes_and_labels_apart)
         assert_within_axes(g_ptr_array_index(view.charts, i));
         assert_labels_apart(g_ptr_array_index(view.charts, i));
     }
+}
+END_TEST
+
+START_TEST(errors_are_drawn_against_times_with_zero_below_the_log_scale)
+{
+    VIEW(view, scene_accuracy());
+    const Chart *chart = chart_titled(&view, "gemm n=4096: max error against time");
+    const Series *fast = series_of(chart, FORM_DOTS, "tf32"), *exact = series_of(chart, FORM_DOTS, "exact");
+    ck_assert_uint_eq(fast->marks->len, 1);
+    ck_assert_double_eq(mark_at(fast, 0).x.value, 90);
+    ck_assert_double_eq(mark_at(fast, 0).y.value, 4000);
+    ck_assert_double_eq(mark_at(series_of(chart, FORM_DOTS, "fp32"), 2).y.value, 10);
+    assert_contains(chart->note, "slower ones with a smaller error");
+
+    ck_assert(chart->y.log);
+    g_autoptr(Layout) layout = layout_new(chart, true);
+    const double zero = layout_y(layout, exact, mark_at(exact, 0).y).value;
+    const Estimate strip = mark_at(series_of(chart, FORM_BOXES, NULL), 0).y;
+    ck_assert(strip.low < zero && zero < strip.high && strip.high < g_array_index(layout->y_ticks, Tick, 1).at);
+    ck_assert_double_eq(g_array_index(layout->y_ticks, Tick, 0).at, zero);
+    ck_assert_str_eq(g_array_index(layout->y_ticks, Tick, 0).label, "0");
+    assert_contains(chart_describe(chart, view.survey->texts), "exact: 0 to 0");
+}
+END_TEST
+
+START_TEST(errors_are_charted_for_a_problem_in_which_they_differ)
+{
+    Run *run = scene_accuracy();
+    for (guint i = 0; i < run->points->len; i++) {
+        Point *point = g_ptr_array_index(run->points, i);
+        point->checked = CHECKED_RIVALS;
+        sample_errors(point, point_param(point, "n")->number == 4096 ? 3 + 0.01 * i : floor(i / 6.0), 0);
+    }
+    VIEW(view, run);
+    const Chart *chart = chart_titled(&view, "gemm n=1024: max error against time");
+    ck_assert(!chart->y.log && chart->y.low < 0);
+    assert_contains(chart->note, "distance from the rivals' answer");
+
+    for (guint i = 0; i < run->points->len; i++)
+        sample_errors(g_ptr_array_index(run->points, i), 0, 0);
+    g_autoptr(GPtrArray) charts = charts_new();
+    chart_error(view.survey, g_ptr_array_index(view.survey->families, 0), charts);
+    ck_assert_uint_eq(charts->len, 0);
 }
 END_TEST
 
@@ -357,4 +400,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_built_run_charts_its_registers);
     tcase_add_test(tests, a_long_sweep_is_thinned_around_its_best_and_says_so);
     tcase_add_loop_test(tests, marks_lie_within_their_axes_and_labels_apart, 0, 50);
+    tcase_add_test(tests, errors_are_drawn_against_times_with_zero_below_the_log_scale);
+    tcase_add_test(tests, errors_are_charted_for_a_problem_in_which_they_differ);
 }

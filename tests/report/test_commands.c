@@ -166,6 +166,25 @@ START_TEST(without_a_working_gnuplot_both_exit_3_and_change_nothing)
 }
 END_TEST
 
+START_TEST(errors_are_plotted_and_reported)
+{
+    save(scene_accuracy(), "a.h5");
+    EXPECT(0, "a.svg", "plot", "a.h5", "--chart", "error", "-o", "a.svg");
+    assert_holds("a.svg", "gemm n=4096: max error against time");
+    EXPECT(0, "b.svg", "plot", "a.h5", "--y", "error_max", "-o", "b.svg");
+    assert_holds("b.svg", "rounding units, log scale");
+    assert_holds("b.svg", "grey strip");
+    assert_holds("b.svg", "failed or infeasible");
+    EXPECT(0, "c.svg", "plot", "a.h5", "--x", "variant", "--y", "error_mean", "-o", "c.svg");
+    assert_holds("c.svg", "gemm n=4096: mean error");
+    EXPECT(0, "a.html", "report", "a.h5");
+    assert_holds("a.html", "max error against time");
+    g_autofree char *page = contents("a.html");
+    ck_assert_uint_eq(count_of(page, "<button>max error<"), 2);
+    assert_contains(page, "<td data-n>4000<td data-n>500");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_report_goes_beside_the_newest_run_and_is_renewed);
@@ -176,4 +195,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, wrong_names_list_the_valid_ones);
     tcase_add_loop_test(tests, hostile_text_and_paths_stay_text_in_every_format, 0, G_N_ELEMENTS(formats));
     tcase_add_test(tests, without_a_working_gnuplot_both_exit_3_and_change_nothing);
+    tcase_add_test(tests, errors_are_plotted_and_reported);
 }
