@@ -17,7 +17,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 include(cmake/Dependencies.cmake)
 include(cmake/Module.cmake)
 
-foreach(folder results bench/expr bench/suite bench/compile bench/init bench/project bench/protocol bench/measure bench/sanitize bench/tune cupti bench/worker bench/cli)
+foreach(folder results bench/check bench/expr bench/suite bench/compile bench/init bench/project bench/protocol
+               bench/measure bench/sanitize bench/tune cupti bench/worker bench/cli)
     add_subdirectory(${folder})
 endforeach()
 

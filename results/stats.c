@@ -61,9 +61,14 @@ static int compare_doubles(const void *a, const void *b)
     return ORDER_OF(x, y);
 }
 
-double median_of(double *values, size_t count)
+void sort_values(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, compare_doubles);
+}
+
+double median_of(double *values, size_t count)
+{
+    sort_values(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 

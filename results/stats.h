@@ -27,6 +27,9 @@ Estimate mean_interval(Mean mean, double tail);
 // The sum of two independent means. One that is known exactly has infinite freedom.
 Mean mean_sum(Mean a, Mean b);
 
+// Puts values, none of which is NAN, in rising order.
+void sort_values(double *values, size_t count);
+
 // Sorts the values, of which there is at least one.
 double median_of(double *values, size_t count);
 

@@ -132,24 +132,10 @@ bool scalar_holds(Scalar scalar, int64_t value)
     return bits == 64 || (value >= -(INT64_C(1) << (bits - 1)) && value < INT64_C(1) << (bits - 1));
 }
 
-int scalar_precision(Scalar scalar)
-{
-    return scalar == SCALAR_DOUBLE ? 53 : scalar == SCALAR_FLOAT ? 24 : scalar == SCALAR_HALF ? 11 : 8;
-}
-
-// One rounding, straight from the double: going through float would round twice.
 bool scalar_round(Scalar scalar, double value, uint64_t *bits)
 {
     g_assert(scalar_is_float(scalar));
-    const int width = 8 * (int)scalar_bytes(scalar);
-    const int fraction_bits = scalar_precision(scalar) - 1;
-    const int bias = (1 << (width - fraction_bits - 2)) - 1;
-    const int exponent = value == 0 ? 1 - bias : MAX(ilogb(value), 1 - bias);
-    if (exponent > bias)
-        return false;
-    // The leading one, and a carry out of the rounding, both add to the exponent's field.
-    const uint64_t significand = (uint64_t)nearbyint(ldexp(fabs(value), fraction_bits - exponent));
-    const uint64_t magnitude = ((uint64_t)(exponent + bias - 1) << fraction_bits) + significand;
-    *bits = magnitude | (uint64_t)(signbit(value) != 0) << (width - 1);
-    return magnitude < (uint64_t)(2 * bias + 1) << fraction_bits && (magnitude != 0 || value == 0);
+    const uint64_t magnitude = scalar_nearest(scalar, fabs(value));
+    *bits = scalar_nearest(scalar, value);
+    return magnitude < scalar_infinity(scalar) && (magnitude != 0 || value == 0);
 }

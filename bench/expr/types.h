@@ -32,6 +32,3 @@ bool scalar_holds(Scalar scalar, int64_t value);
 
 // Rounds to the nearest value of a float scalar, ties to even. False if that is infinite, or zero when `value` is not.
 bool scalar_round(Scalar scalar, double value, uint64_t *bits);
-
-// The bits of a float scalar's significand, with the leading one.
-int scalar_precision(Scalar scalar);

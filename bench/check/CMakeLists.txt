@@ -1,0 +1,1 @@
+cubench_module(check cubench_protocol cubench_results)
