@@ -1,1 +1,1 @@
-cubench_module(measure cubench_protocol cubench_suite cubench_gate cubench_results)
+cubench_module(measure cubench_check cubench_protocol cubench_suite cubench_gate cubench_results)

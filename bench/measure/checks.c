@@ -1,17 +1,24 @@
 #include "bench/measure/checks.h"
 
+#include "bench/check/vote.h"
 #include "bench/measure/describe.h"
-#include "bench/measure/vote.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // About what a flush and two stamps add to a sample.
 #define SAMPLE_OVERHEAD_NS 45e3
 
+typedef enum {
+    CHECK_FIRST, // Before timing.
+    CHECK_AGAIN, // On the same data, after something was damaged.
+    CHECK_OTHER, // On other data.
+} Occasion;
+
 typedef struct {
-    Timed path; // TIMED_NONE before timing.
-    bool careful;
-    const char *source;
+    Occasion occasion;
+    const char *source;  // Whose answer a rival's `classes` name, as in "most rivals give".
+    const char *preface; // Starts the reason of a rival that is wrong.
 } Manner;
 
 // The one object among `known` that equals `value`, which this takes.
@@ -70,19 +77,16 @@ static json_t *ask(Problem *problem, const GPtrArray *rivals, Manner manner, GEr
         EACH_RIVAL (rival, group)
             json_array_append_new(points, json_pack("{si sO* sb}", "id", rival->id, "classes", rival->classes,
                                                     "in_stream", rival->in_stream));
-        json_auto_t *answer = problem_ask(problem, "check",
-                                          json_pack("{sO so si sb ss}", "truth", first->truth, "points", points, "path",
-                                                    manner.path, "careful", manner.careful, "source", manner.source),
-                                          error);
+        json_auto_t *answer =
+            problem_ask(problem, "check",
+                        json_pack("{sO so sb sb ss}", "truth", first->truth, "points", points, "other_data",
+                                  manner.occasion == CHECK_OTHER, "held",
+                                  manner.occasion == CHECK_OTHER && problem->in_stream, "source", manner.source),
+                        error);
         if (!answer) {
             problem->at_stake = g_ptr_array_ref(group);
             return NULL;
         }
-        EACH_ITEM (name, json_object_get(answer, "faint"))
-            run_note(problem_run(problem),
-                     "%s: the largest values in '%s' raise its tolerance above many of the others, which are then "
-                     "hardly checked; if they are masks, give 'tolerance %s = 0, ABS'",
-                     first->point->family, json_string_value(name), json_string_value(name));
         EACH_ITEM (own, json_object_get(answer, "points"))
             if (own_index < group->len)
                 json_array_set(answers, ((Rival *)g_ptr_array_index(group, own_index))->id, own);
@@ -99,19 +103,32 @@ static void take_answer(Rival *rival, const char *buffer, const json_t *digest)
     g_array_append_val(rival->point->answers, answer);
 }
 
+static void take_classes(Rival *rival, const json_t *answer)
+{
+    json_decref(rival->classes);
+    rival->classes = json_array();
+    for (size_t i = 0; i < json_array_size(json_object_get(rival->truth, "outputs")); i++) {
+        const json_t *class = json_object_get(json_array_get(json_object_get(answer, "outputs"), i), "class");
+        json_array_append_new(rival->classes, json_integer(class ? json_integer_value(class) : ANY_CLASS));
+    }
+}
+
+static void take_errors(Point *point, const json_t *answer)
+{
+    point->error_max = member_real(answer, "error_max");
+    point->error_mean = member_real(answer, "error_mean");
+}
+
 static void take_findings(Problem *problem, Rival *rival, const json_t *answer)
 {
     problem->in_stream |= rival->in_stream || !member_flag(answer, "capturable");
     rival->cost_ns = (double)MAX(member_integer(answer, "span_ns"), 0) + SAMPLE_OVERHEAD_NS;
-    json_decref(rival->classes);
-    rival->classes = json_array();
     g_array_set_size(rival->point->answers, 0);
     rival->point->checked = CHECKED_NONE;
+    take_errors(rival->point, answer);
     EACH_ITEM (output, json_object_get(rival->truth, "outputs")) {
         const json_t *found = json_array_get(json_object_get(answer, "outputs"), output_index);
         const char *name = member_text(output, "name");
-        json_array_append_new(
-            rival->classes, json_integer(json_object_get(found, "class") ? member_integer(found, "class") : ANY_CLASS));
         if (json_object_get(found, "answer"))
             take_answer(rival, name, json_object_get(found, "answer"));
         if (member_flag(found, "stated"))
@@ -122,19 +139,41 @@ static void take_findings(Problem *problem, Rival *rival, const json_t *answer)
     }
 }
 
-// `preface` starts the reason of a rival that is wrong.
-static bool check_first_time(Problem *problem, const GPtrArray *rivals, const char *source, const char *preface,
-                             GError **error)
+static const char *stream_hint(const Rival *rival)
 {
-    json_auto_t *answers = ask(problem, rivals, (Manner){TIMED_NONE, true, source}, error);
+    return rival->job->work.build->host ? "; all of a call's work has to be ordered with 'stream'" : "";
+}
+
+static void complete_failure(const Problem *problem, Rival *rival, const json_t *answer, Manner manner)
+{
+    static const char *const occasions[] = {[CHECK_FIRST] = "",
+                                            [CHECK_AGAIN] = "right at first, but not after timing: ",
+                                            [CHECK_OTHER] = "right at first, but not on other data after timing: "};
+    Point *point = rival->point;
+    take_errors(point, answer);
+    if (!isnan(point->error_max))
+        point->checked = member_flag(answer, "stated") ? CHECKED_TRUTH : CHECKED_RIVALS;
+    // One that has been timed is not infeasible.
+    if (point->status == STATUS_WRONG || manner.occasion != CHECK_FIRST)
+        rival_fail(rival, point->status == STATUS_WRONG ? STATUS_WRONG : STATUS_CRASHED, "%s%s%s%s",
+                   occasions[manner.occasion], manner.preface, point->reason,
+                   manner.occasion == CHECK_OTHER && problem->in_stream ? stream_hint(rival) : "");
+}
+
+static bool check_rivals(Problem *problem, const GPtrArray *rivals, Manner manner, GError **error)
+{
+    json_auto_t *answers = ask(problem, rivals, manner, error);
     if (!answers)
         return false;
     EACH_RIVAL (rival, rivals) {
         const json_t *answer = json_array_get(answers, rival->id);
-        if (!rival_take_failure(rival, answer))
+        if (rival_take_failure(rival, answer)) {
+            complete_failure(problem, rival, answer, manner);
+            continue;
+        }
+        take_classes(rival, answer);
+        if (manner.occasion == CHECK_FIRST)
             take_findings(problem, rival, answer);
-        else if (rival->point->status == STATUS_WRONG)
-            rival_fail(rival, STATUS_WRONG, "%s%s", preface, rival->point->reason);
     }
     return true;
 }
@@ -148,98 +187,141 @@ static GPtrArray *side_in_play(const Problem *problem, bool base)
     return rivals;
 }
 
+// The outcomes of a vote for each of a rival's outputs, as a bit for each VoteOutcome.
+typedef unsigned Outcomes;
+
+// Returns the outcomes for each of the rivals, which the caller frees. Those who lose get another's `classes`.
+static Outcomes *hold_vote(const GPtrArray *rivals)
+{
+    g_autoptr(GArray) ballots = g_array_new(FALSE, FALSE, sizeof(Ballot));
+    EACH_RIVAL (rival, rivals) {
+        EACH_ITEM (class, rival->classes) {
+            const json_t *output = json_array_get(json_object_get(rival->truth, "outputs"), class_index);
+            const Ballot ballot = {(size_t)member_integer(output, "buffer"), .class = json_integer_value(class)};
+            if (ballot.class != ANY_CLASS)
+                g_array_append_val(ballots, ballot);
+        }
+    }
+    Ballot *ballot = (Ballot *)ballots->data;
+    vote_count(ballot, ballots->len);
+    Outcomes *outcomes = g_new0(Outcomes, rivals->len);
+    for (guint i = 0; i < rivals->len; i++) {
+        EACH_ITEM (class, ((Rival *)g_ptr_array_index(rivals, i))->classes) {
+            if (json_integer_value(class) == ANY_CLASS)
+                continue;
+            outcomes[i] |= 1U << ballot->outcome;
+            json_integer_set(class, ballot++->other);
+        }
+    }
+    return outcomes;
+}
+
 // A second launch against the other answer gives the words. One that is then close enough to the majority's stays.
-static bool settle_vote(Problem *problem, GError **error)
+static bool settle_vote(Problem *problem, Occasion occasion, GError **error)
 {
     static const char *const no_majority = "its rivals disagree, with no majority; an 'expect' would tell who is right";
     g_autoptr(GPtrArray) voters = side_in_play(problem, false);
-    g_auto(Vote) vote = vote_count(voters);
+    g_autoptr(GPtrArray) outvoted = g_ptr_array_new();
+    g_autoptr(GPtrArray) split = g_ptr_array_new();
+    g_autofree Outcomes *outcomes = hold_vote(voters);
+    for (guint i = 0; i < voters->len; i++)
+        if (outcomes[i] >= 1U << VOTE_OUTVOTED)
+            g_ptr_array_add(outcomes[i] & 1U << VOTE_SPLIT ? split : outvoted, g_ptr_array_index(voters, i));
     g_autofree char *preface = g_strconcat(no_majority, ": ", NULL);
-    if (!check_first_time(problem, vote.outvoted, "most rivals give", "", error) ||
-        !check_first_time(problem, vote.split, "a rival gives", preface, error))
+    if (!check_rivals(problem, outvoted, (Manner){occasion, "most rivals give", ""}, error) ||
+        !check_rivals(problem, split, (Manner){occasion, "a rival gives", preface}, error))
         return false;
-    EACH_RIVAL (rival, vote.split)
+    EACH_RIVAL (rival, split)
         if (problem_has_in_play(problem, rival))
             rival_fail(rival, STATUS_WRONG, "%s", no_majority);
     EACH_RIVAL (rival, voters)
         rival->point->outvoted = rival->point->status == STATUS_WRONG;
-    g_autoptr(GPtrArray) agreed = side_in_play(problem, false);
-    vote_label(agreed);
     return true;
+}
+
+// Lowers what rivals that agree were `checked` against to that of their least checked output.
+static void label_agreement(const Problem *problem)
+{
+    g_autoptr(GPtrArray) agreed = side_in_play(problem, false);
+    g_autofree Outcomes *outcomes = hold_vote(agreed);
+    for (guint i = 0; i < agreed->len; i++) {
+        Point *point = ((Rival *)g_ptr_array_index(agreed, i))->point;
+        if (outcomes[i])
+            point->checked = outcomes[i] & 1U << VOTE_ALONE ? CHECKED_NONE : CHECKED_RIVALS;
+        if (point->checked == CHECKED_NONE)
+            point->error_max = point->error_mean = NAN;
+    }
 }
 
 bool check_apart(Problem *problem, GError **error)
 {
     g_autoptr(GPtrArray) rivals = problem_in_play(problem);
     assign_truths(problem, rivals);
-    return check_first_time(problem, rivals, "", "", error);
+    return check_rivals(problem, rivals, (Manner){CHECK_FIRST, "", ""}, error);
+}
+
+static bool check_both_sides(Problem *problem, Occasion occasion, GError **error)
+{
+    g_autoptr(GPtrArray) rivals = side_in_play(problem, false);
+    EACH_RIVAL (rival, rivals)
+        g_clear_pointer(&rival->classes, json_decref);
+    if (!check_rivals(problem, rivals, (Manner){occasion, "", ""}, error) || !settle_vote(problem, occasion, error))
+        return false;
+    g_autoptr(GPtrArray) baselines = side_in_play(problem, true);
+    EACH_RIVAL (base, baselines) {
+        json_decref(base->classes);
+        base->classes = problem_has_in_play(problem, base->partner) ? json_copy(base->partner->classes) : NULL;
+    }
+    return check_rivals(problem, baselines, (Manner){occasion, "the new code gives", ""}, error);
 }
 
 bool check_before(Problem *problem, GError **error)
 {
     g_autoptr(GPtrArray) all = problem_in_play(problem);
-    g_autoptr(GPtrArray) rivals = side_in_play(problem, false);
     problem->in_stream = false;
     assign_truths(problem, all);
-    if (!check_first_time(problem, rivals, "", "", error) || !settle_vote(problem, error))
+    if (!check_both_sides(problem, CHECK_FIRST, error))
         return false;
-    g_autoptr(GPtrArray) baselines = side_in_play(problem, true);
-    EACH_RIVAL (base, baselines)
-        if (problem_has_in_play(problem, base->partner))
-            base->classes = json_copy(base->partner->classes);
-    return check_first_time(problem, baselines, "the new code gives", "", error);
+    label_agreement(problem);
+    return true;
 }
 
-static guint take_late_failures(const GPtrArray *rivals, const json_t *answers)
+bool check_after(Problem *problem, GError **error)
 {
-    guint failures = 0;
-    EACH_RIVAL (rival, rivals) {
-        if (!rival_take_failure(rival, json_array_get(answers, rival->id)))
+    return check_both_sides(problem, CHECK_OTHER, error);
+}
+
+static bool blame_damage(Problem *problem, const char *damage, GError **error)
+{
+    g_autoptr(GPtrArray) rivals = problem_in_play(problem);
+    problem->spoilt = true;
+    if (!check_rivals(problem, rivals, (Manner){CHECK_AGAIN, "was", ""}, error))
+        return false;
+    EACH_RIVAL (rival, rivals)
+        if (point_failed(rival->point))
+            return true;
+    EACH_RIVAL (rival, rivals)
+        rival_fail(rival, STATUS_WRONG, "it or a rival did this while they were timed, and none repeats it: %s",
+                   damage);
+    return true;
+}
+
+bool check_timed(Problem *problem, const json_t *answer, GError **error)
+{
+    EACH_ITEM (wrong, json_object_get(answer, "wrong")) {
+        const guint64 id = (guint64)member_integer(wrong, "id");
+        Rival *rival = id < problem->rivals->len ? g_ptr_array_index(problem->rivals, id) : NULL;
+        if (!rival || !rival->job)
             continue;
-        failures++;
-        // It has been launched, so it is not infeasible.
-        rival_fail(rival, rival->point->status == STATUS_WRONG ? STATUS_WRONG : STATUS_CRASHED,
-                   "right at first, but not after timing: %s%s", rival->point->reason,
-                   rival->job->work.build->host ? "; all of a call's work has to be ordered with 'stream'" : "");
+        const bool is_call = rival->job->work.build->host, always = member_flag(wrong, "always");
+        // A graph replays a call's copies from the host's memory, which may have been a local variable.
+        if (is_call && always && !problem->in_stream) {
+            rival->in_stream = problem->spoilt = true;
+            continue;
+        }
+        rival->point->error_max = rival->point->error_mean = NAN;
+        rival_fail(rival, STATUS_WRONG, "right at first, but not in %s timed launch: %s%s", always ? "any" : "every",
+                   member_text(wrong, "reason") ? member_text(wrong, "reason") : "", stream_hint(rival));
     }
-    return failures;
-}
-
-// A graph replays a call's copies from the host's memory, which may have been a local variable.
-static bool retry_calls_in_stream(const GPtrArray *rivals, const json_t *answers)
-{
-    bool retry = false;
-    EACH_RIVAL (rival, rivals) {
-        rival->in_stream = rival->job->work.build->host && member_text(json_array_get(answers, rival->id), "reason");
-        retry |= rival->in_stream;
-    }
-    return retry;
-}
-
-bool check_after(Problem *problem, bool *spoilt, GError **error)
-{
-    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
-    EACH_RIVAL (rival, problem->rivals)
-        if (problem_has_in_play(problem, rival) && rival->point->samples->len)
-            g_ptr_array_add(rivals, rival);
-    Manner manner = {problem->in_stream ? TIMED_STREAM : TIMED_GRAPH, false, "was"};
-    json_auto_t *answers = ask(problem, rivals, manner, error);
-    json_auto_t *audit = answers ? problem_ask(problem, "audit", json_object(), error) : NULL;
-    if (!audit)
-        return false;
-    const char *damage = member_text(audit, "damage");
-    *spoilt = damage != NULL;
-    if (!damage && !problem->in_stream)
-        *spoilt = retry_calls_in_stream(rivals, answers);
-    if (!damage && !*spoilt)
-        take_late_failures(rivals, answers);
-    if (!damage)
-        return true;
-    manner.careful = true;
-    json_auto_t *careful = ask(problem, rivals, manner, error);
-    if (careful && !take_late_failures(rivals, careful))
-        EACH_RIVAL (rival, rivals)
-            rival_fail(rival, STATUS_WRONG, "it or a rival did this while they were timed, and none repeats it: %s",
-                       damage);
-    return careful;
+    return !member_text(answer, "damage") || blame_damage(problem, member_text(answer, "damage"), error);
 }

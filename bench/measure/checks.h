@@ -10,6 +10,9 @@ bool check_before(Problem *problem, GError **error);
 // Each rival against its truth alone, with no vote.
 bool check_apart(Problem *problem, GError **error);
 
-// After timing, by the path that timed them. Sets `*spoilt` if they have to be timed again: a rival damaged
-// the data that the others were timed on, or a call is right only outside a graph.
-bool check_after(Problem *problem, bool *spoilt, GError **error);
+// Takes what the answer to a `time` says of the timed launches. The problem is spoilt if a rival damaged the data that
+// the others were timed on, or if a call may be right only outside a graph.
+bool check_timed(Problem *problem, const json_t *answer, GError **error);
+
+// After timing: as before it, but on other data, so that no result of an earlier launch can pass.
+bool check_after(Problem *problem, GError **error);

@@ -1,5 +1,7 @@
 #include "bench/measure/describe.h"
 
+#include "bench/check/message.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -84,15 +86,17 @@ static json_t *describe_variables(const Rival *rival, const Program *program, bo
     return descriptions;
 }
 
-static json_t *describe_program(const Rival *rival, const Program *program)
+// A truth may reach any of the problem's data through a table of pointers, so it lists that even if it does not name
+// it.
+static json_t *describe_program(const Rival *rival, const Program *program, bool is_truth)
 {
     const Build *build = program->build;
     const Job *job = rival->job;
     g_autofree bool *used = g_new(bool, job->buffers->len + 1);
     for (guint i = 0; i < job->buffers->len; i++)
-        used[i] = program == &job->work || (program == &job->reference && is_output(buffer_of(rival, i)));
-    // Each side has its own copy of equal code, and so its own __device__ variables.
-    g_autoptr(GString) module = g_string_new(rival->is_base ? "base" : "new");
+        used[i] = program == &job->work || (is_truth && buffer_of(rival, i)->role <= ROLE_INOUT);
+    // Each side, and the truth, has its own copy of equal code, and so its own __device__ variables.
+    g_autoptr(GString) module = g_string_new(program != &job->work ? "truth" : rival->is_base ? "base" : "new");
     json_t *ptx = json_array();
     for (guint i = 0; i < build->ptx->len; i++) {
         json_array_append_new(ptx, json_string(g_ptr_array_index(build->ptx, i)));
@@ -101,10 +105,11 @@ static json_t *describe_program(const Rival *rival, const Program *program)
     g_string_append(module, build->host ? build->host : build->cubin ? build->cubin : "");
     json_t *buffers = json_array();
     json_t *description = json_pack(
-        "{ss ss ss* ss* so sb sb so so so so}", "module", module->str, "arch", build->arch ? build->arch : "", "cubin",
-        build->cubin, "host", build->host, "ptx", ptx, "relocatable", build->relocatable, "on_host", program->on_host,
-        "launches", describe_launches(rival, program, used), "slots", describe_arguments(rival, program->slots, used),
-        "variables", describe_variables(rival, program, used), "buffers", buffers);
+        "{ss ss ss* ss* so sb sb sb so so so so}", "module", module->str, "arch", build->arch ? build->arch : "",
+        "cubin", build->cubin, "host", build->host, "ptx", ptx, "relocatable", build->relocatable, "on_host",
+        program->on_host, "setup_reads_data", program->setup_reads_data, "launches",
+        describe_launches(rival, program, used), "slots", describe_arguments(rival, program->slots, used), "variables",
+        describe_variables(rival, program, used), "buffers", buffers);
     for (guint i = 0; i < job->buffers->len; i++)
         if (used[i])
             json_array_append(buffers, json_array_get(rival->buffers, i));
@@ -129,7 +134,7 @@ static json_t *describe_buffer(const Problem *problem, const Rival *rival, const
                      fill->kind, "key", fill_key(problem, rival, buffer), "reals",
                      isfinite(fill->reals[0]) ? fill->reals[0] : 0, isfinite(fill->reals[1]) ? fill->reals[1] : 0,
                      "integers", (json_int_t)fill->integers[0], (json_int_t)fill->integers[1], "blob", fill->blob,
-                     "each", fill->kind == FILL_EACH ? describe_program(rival, &rival->job->formulas) : NULL);
+                     "each", fill->kind == FILL_EACH ? describe_program(rival, &rival->job->formulas, false) : NULL);
 }
 
 static void add_blob(GHashTable *blobs, const Rival *rival, const char *hash)
@@ -175,7 +180,8 @@ static json_t *describe_point(const Problem *problem, Rival *rival, json_t *indi
     add_code(blobs, rival, rival->job->work.build);
     add_code(blobs, rival, rival->job->formulas.build);
     add_code(blobs, rival, rival->job->reference.build);
-    return json_pack("{so sb}", "work", describe_program(rival, &rival->job->work), "warm", rival->point->warm);
+    return json_pack("{so sb sb}", "work", describe_program(rival, &rival->job->work, false), "warm",
+                     rival->point->warm, "fragile", rival->fragile);
 }
 
 static json_t *describe_hashes(GHashTable *blobs)
@@ -202,7 +208,19 @@ GString *describe_opening(Problem *problem, GHashTable *blobs, GError **error)
     json_auto_t *keep = describe_hashes(blobs);
     message_append(g_string_append(text, "],\"buffers\":"), buffers);
     message_append(g_string_append(text, ",\"keep\":"), keep);
-    return g_string_append_c(g_steal_pointer(&text), '}');
+    return g_string_append(g_steal_pointer(&text), problem->fragile_truth ? ",\"fragile\":true}" : "}");
+}
+
+static json_t *describe_output(const Rival *rival, guint index)
+{
+    const JobBuffer *buffer = buffer_of(rival, index);
+    json_t *output = json_pack("{sO ss si sb}", "buffer", json_array_get(rival->buffers, index), "name", buffer->name,
+                               "expect", buffer->expect, "unordered", buffer->unordered);
+    tolerance_describe(buffer->tolerance, output);
+    for (guint i = 0; i < rival->job->buffers->len; i++)
+        if (!g_strcmp0(buffer_of(rival, i)->name, buffer->length))
+            json_object_set(output, "length", json_array_get(rival->buffers, i));
+    return output;
 }
 
 json_t *describe_truth(const Rival *rival)
@@ -214,18 +232,15 @@ json_t *describe_truth(const Rival *rival)
         if (!is_output(buffer))
             continue;
         expects |= buffer->expect != EXPECT_NONE;
-        json_array_append_new(outputs, json_pack("{sO ss si sb sf sf}", "buffer", json_array_get(rival->buffers, i),
-                                                 "name", buffer->name, "expect", buffer->expect, "any", buffer->any,
-                                                 "relative", buffer->any ? 0 : buffer->relative, "absolute",
-                                                 buffer->any ? 0 : buffer->absolute));
+        json_array_append_new(outputs, describe_output(rival, i));
     }
     return json_pack("{so so*}", "outputs", outputs, "formulas",
-                     expects ? describe_program(rival, &rival->job->formulas) : NULL);
+                     expects ? describe_program(rival, &rival->job->formulas, true) : NULL);
 }
 
 json_t *describe_reference(const Rival *rival)
 {
-    return rival->job->reference.build ? describe_program(rival, &rival->job->reference) : NULL;
+    return rival->job->reference.build ? describe_program(rival, &rival->job->reference, true) : NULL;
 }
 
 json_t *describe_inputs(const Rival *rival)

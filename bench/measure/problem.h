@@ -14,6 +14,7 @@ struct Rival {
     Rival *partner; // A paired point and its baseline have each other.
     bool is_base;
     bool in_stream; // Its call went wrong in a graph.
+    bool fragile;   // It has faulted on data that was perturbed for a check.
 
     json_t *buffers; // For each of its job's buffers, the index among the problem's.
     json_t *truth;   // What it is checked against.
@@ -27,6 +28,8 @@ typedef struct {
     GPtrArray *rivals; // Rival; the baseline's come last.
     GArray *timeouts_s;
     bool in_stream;
+    bool fragile_truth;  // As a rival's `fragile`.
+    bool spoilt;         // The samples that are being taken cannot stand.
     GPtrArray *at_stake; // Rival: those that a fault in a truth would cost, or NULL for all.
 } Problem;
 

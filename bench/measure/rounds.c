@@ -1,5 +1,6 @@
 #include "bench/measure/rounds.h"
 
+#include "bench/measure/checks.h"
 #include "bench/measure/stopping.h"
 #include "results/gate/gate.h"
 #include "results/stats.h"
@@ -83,9 +84,25 @@ static double best_time_ns(const Sampling *sampling)
     return best_ns;
 }
 
+static void drop_failures(Sampling *sampling)
+{
+    guint kept = 0;
+    for (guint i = 0; i < sampling->entries->len; i++) {
+        Entry entry = g_array_index(sampling->entries, Entry, i);
+        if (entry.base && !problem_has_in_play(sampling->problem, entry.base)) {
+            entry.base = NULL;
+            entry.wanted = entry.planned;
+        }
+        if (problem_has_in_play(sampling->problem, entry.rival))
+            g_array_index(sampling->entries, Entry, kept++) = entry;
+    }
+    g_array_set_size(sampling->entries, kept);
+}
+
 // Sets what each entry that has its samples wants next, and drops those that are done.
 static void judge(Sampling *sampling)
 {
+    drop_failures(sampling);
     const bool race = sampling->problem->station->measurement->race;
     const double best_ns = race ? best_time_ns(sampling) : NAN;
     guint kept = 0;
@@ -248,7 +265,7 @@ static bool take_some_rounds(Sampling *sampling, GError **error)
         next_round += json_array_size(ids);
     }
     revise_overhead(sampling);
-    return true;
+    return check_timed(problem, answer, error);
 }
 
 bool rounds_take(Problem *problem, GError **error)
@@ -267,7 +284,7 @@ bool rounds_take(Problem *problem, GError **error)
             g_array_append_val(entries, entry);
     }
     const guint starters = entries->len;
-    for (judge(&sampling); entries->len; judge(&sampling)) {
+    for (judge(&sampling); entries->len && !problem->spoilt; judge(&sampling)) {
         problem->station->advance(problem->station, starters - entries->len);
         if (!take_some_rounds(&sampling, error))
             return false;

@@ -1,5 +1,6 @@
 #include "bench/measure/timing.h"
 
+#include "bench/check/tolerance.h"
 #include "bench/measure/checks.h"
 #include "bench/measure/describe.h"
 #include "bench/measure/rounds.h"
@@ -15,6 +16,14 @@ static void call_changed(Run *run, Comparison *comparison, const char *why)
     comparison->why = run_text(run, why);
 }
 
+static bool is_looser(const JobBuffer *before, const JobBuffer *after)
+{
+    return !before->tolerance.any &&
+           (tolerance_is_looser(before->scalar, before->tolerance, after->tolerance) ||
+            (after->expect == EXPECT_SUM && before->expect != EXPECT_SUM) || (after->unordered && !before->unordered) ||
+            (after->length && g_strcmp0(after->length, before->length) != 0));
+}
+
 // The name of an output that the new job would pass with an answer that the baseline's would not, or NULL.
 static const char *loosened_output(const Job *base, const Job *now)
 {
@@ -22,9 +31,7 @@ static const char *loosened_output(const Job *base, const Job *now)
         for (guint j = 0; j < now->buffers->len; j++) {
             const JobBuffer *before = &g_array_index(base->buffers, JobBuffer, i);
             const JobBuffer *after = &g_array_index(now->buffers, JobBuffer, j);
-            if (is_output(before) && !before->any && g_str_equal(before->name, after->name) &&
-                (after->any || after->relative > before->relative || after->absolute > before->absolute ||
-                 (after->expect == EXPECT_SUM && before->expect != EXPECT_SUM)))
+            if (is_output(before) && g_str_equal(before->name, after->name) && is_looser(before, after))
                 return after->name;
         }
     }
@@ -87,14 +94,18 @@ static void spare_graphs(const Problem *problem, const Rival *culprit)
              culprit->point->bench);
 }
 
-// Makes a fault cost the points that caused it. One that no point caused is forgiven once.
+// Makes a fault cost the points that caused it. One that no point caused is forgiven once, and so is one on data
+// that was perturbed for a check.
 static void blame(Problem *problem, const GError *fault, bool *forgiven)
 {
     const uint64_t mark = worker_fault_mark(problem->station->worker);
     g_autoptr(GPtrArray) at_stake = g_steal_pointer(&problem->at_stake);
     Rival *marked = mark_point(mark) < problem->rivals->len ? problem->rivals->pdata[mark_point(mark)] : NULL;
     const Activity activity = mark_activity(mark);
-    if (activity == ACTIVITY_TRUTH)
+    bool *fragile = activity == ACTIVITY_TRUTH ? &problem->fragile_truth : marked ? &marked->fragile : NULL;
+    if (mark & MARK_PERTURBED && activity != ACTIVITY_OWN && fragile && !*fragile)
+        *fragile = true;
+    else if (activity == ACTIVITY_TRUTH)
         fail_all(problem, at_stake ? at_stake : problem->rivals, fault,
                  at_stake ? "in its 'expect' or 'reference'" : "in an 'each' fill");
     else if (activity == ACTIVITY_CAPTURE && marked && !marked->in_stream)
@@ -125,26 +136,30 @@ static bool pruned_by_a_failure(const GPtrArray *starters)
     return pruned && failed;
 }
 
-// Sets `*spoilt` if the samples cannot stand.
-static bool try_rivals(Problem *problem, bool *spoilt, GError **error)
+static bool try_rivals(Problem *problem, GError **error)
 {
+    problem->spoilt = false;
     if (!problem_open(problem, error) || !check_before(problem, error))
         return false;
     g_autoptr(GPtrArray) starters = problem_in_play(problem);
-    if (!rounds_take(problem, error) || !check_after(problem, spoilt, error))
+    if (!rounds_take(problem, error) || (!problem->spoilt && !check_after(problem, error)))
         return false;
-    *spoilt |= pruned_by_a_failure(starters);
+    problem->spoilt |= pruned_by_a_failure(starters);
     return true;
 }
 
-static bool screen_some(Station *station, Rival *const *rivals, guint count, GError **error)
+static bool screen_some(Problem *problem, Rival *const *rivals, guint count, GError **error)
 {
+    Station *station = problem->station;
     g_autoptr(GPtrArray) points = g_ptr_array_new();
     for (guint i = 0; i < count; i++)
         g_ptr_array_add(points, rivals[i]->point);
     g_autoptr(Problem) few = problem_new(station, points, STATUS_BUILT);
-    EACH_RIVAL (rival, few->rivals)
+    few->fragile_truth = problem->fragile_truth;
+    EACH_RIVAL (rival, few->rivals) {
         rival->in_stream = rivals[rival->id]->in_stream;
+        rival->fragile = rivals[rival->id]->fragile;
+    }
     for (bool forgiven = false; has_rivals_in_play(few);) {
         g_autoptr(GError) trouble = NULL;
         if (problem_open(few, &trouble) && check_apart(few, &trouble))
@@ -155,8 +170,11 @@ static bool screen_some(Station *station, Rival *const *rivals, guint count, GEr
         }
         blame(few, trouble, &forgiven);
     }
-    EACH_RIVAL (rival, few->rivals)
+    problem->fragile_truth = few->fragile_truth;
+    EACH_RIVAL (rival, few->rivals) {
         rivals[rival->id]->in_stream = rival->in_stream;
+        rivals[rival->id]->fragile = rival->fragile;
+    }
     station->advance(station, 0);
     return true;
 }
@@ -170,8 +188,7 @@ static bool screen(Problem *problem, GError **error)
         if (!rival->is_base && problem_has_in_play(problem, rival))
             g_ptr_array_add(rivals, rival);
     for (guint i = 0; rivals->len > SCREENED_TOGETHER && i < rivals->len; i += SCREENED_TOGETHER)
-        if (!screen_some(problem->station, (Rival *const *)rivals->pdata + i, MIN(SCREENED_TOGETHER, rivals->len - i),
-                         error))
+        if (!screen_some(problem, (Rival *const *)rivals->pdata + i, MIN(SCREENED_TOGETHER, rivals->len - i), error))
             return false;
     return true;
 }
@@ -182,8 +199,7 @@ static bool measure_rivals(Problem *problem, GError **error)
     guint faults = 0;
     for (bool forgiven = false; has_rivals_in_play(problem);) {
         g_autoptr(GError) trouble = NULL;
-        bool spoilt = false;
-        if (try_rivals(problem, &spoilt, &trouble) && !spoilt)
+        if (try_rivals(problem, &trouble) && !problem->spoilt)
             return true;
         if (trouble && trouble->domain != WORKER_FAULT) {
             g_propagate_error(error, g_steal_pointer(&trouble));
@@ -227,6 +243,8 @@ static void conclude_point(const Problem *problem, Rival *rival)
     if ((point->status != STATUS_BUILT && point->status != STATUS_PRUNED) || !point->samples->len) {
         forget_samples(point);
         g_array_set_size(point->answers, 0);
+        if (point->status != STATUS_WRONG)
+            point->error_max = point->error_mean = NAN;
         return;
     }
     if (point->status == STATUS_BUILT)

@@ -5,9 +5,9 @@
 //   start   Make a context. This comes first, once no other run of cubench has the GPU.
 //   blob    Keep these bytes under `hash`.
 //   open    Make a problem's `buffers` and load its `points`. Blobs that are not in `keep` are forgotten.
-//   check   Launch `points` once each, and compare their outputs with `truth` or with each other's.
-//   time    Take the samples that `graphs` lists.
-//   audit   Look for damage to the inputs and guards, and mend it.
+//   check   Launch `points` once each, and compare their outputs with `truth` or with each other's. The first that asks
+//           for `other_data` has the buffers filled anew.
+//   time    Take the samples that `graphs` lists, and check what each of them wrote.
 //   trace   List the kernels behind `points`.
 //   count   Read the `metrics` of `points`.
 //   energy  Measure the energy of `point`.
@@ -33,9 +33,6 @@ enum { CHANNEL_FD = 3, MARK_FD = 4 };
 
 // In `graphs`, a sample with nothing between its stamps.
 enum { EMPTY_SAMPLE = -1 };
-
-// In a check, an output that may give any answer, which then founds a new class of answers if it must.
-enum { ANY_CLASS = -1 };
 
 // Appends a value as JSON, or returns a new text of it. A large message is written in parts, and never built whole.
 void message_append(GString *text, const json_t *value);

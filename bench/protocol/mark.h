@@ -14,6 +14,9 @@ typedef enum {
 
 enum { MARK_PAGE_BYTES = 1 << 16 };
 
+// Set in a mark while the data is not what the suite asked for, so that a fault is nobody's.
+#define MARK_PERTURBED (UINT64_C(1) << 31)
+
 // `serial` makes each mark differ from the last.
 static inline uint64_t mark_of(uint32_t serial, Activity activity, uint32_t point)
 {
@@ -27,5 +30,5 @@ static inline Activity mark_activity(uint64_t mark)
 
 static inline uint32_t mark_point(uint64_t mark)
 {
-    return (uint32_t)mark >> 3;
+    return (uint32_t)(mark & ~MARK_PERTURBED) >> 3;
 }

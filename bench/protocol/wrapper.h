@@ -17,6 +17,14 @@
 #define FORMULA_EXPECT_PREFIX "cubench_expect_"
 enum { FORMULA_THREADS = 1024 };
 
+// Formulas that may call a sine or a cosine have this variable. They move each angle by `step` of itself, in a
+// direction that follows from the angle and `key`.
+#define ANGLE_MOVE_NAME "cubench_angle_move"
+typedef struct {
+    uint64_t key;
+    double step;
+} AngleMove;
+
 // A struct argument is laid out by a kernel of one thread, named by the indices of its launch and its parameter:
 //
 //     __global__ void cubench_pack_0_2(const PackField *fields, unsigned char *out, int *misfit)

@@ -193,26 +193,24 @@ static void evaluate_length(const Draft *draft)
 
 static void evaluate_check(const Draft *draft)
 {
-    static const double defaults[SCALAR_COUNT] = {
-        [SCALAR_HALF] = 2e-2, [SCALAR_BFLOAT16] = 2e-2, [SCALAR_FLOAT] = 1e-4, [SCALAR_DOUBLE] = 1e-10};
     JobBuffer *buffer = draft->buffer;
     const Line *expect = draft->name->expect;
     const Line *tolerance = draft->name->tolerance;
     buffer->expect = !expect ? EXPECT_NONE : expect->sum ? EXPECT_SUM : EXPECT_ELEMENTS;
-    buffer->relative = defaults[buffer->scalar];
-    buffer->any = tolerance && tolerance->any;
+    buffer->tolerance.any = tolerance && tolerance->any;
     buffer->unordered = draft->name->order;
     if (draft->name->length)
         evaluate_length(draft);
     // A tolerance for every output leaves integers exact.
     if (!tolerance || (tolerance->names->len == 0 && !scalar_is_float(buffer->scalar)))
         return;
+    buffer->tolerance.stated = !tolerance->any;
     for (guint i = 0; i < tolerance->terms->len; i++) {
         const Value value = env_number(draft->env, term_at(tolerance->terms, i), "the tolerance");
         if (value.state == VALUE_KNOWN && value_real(value) < 0)
             env_fail(draft->env, term_at(tolerance->terms, i)->span.start, "a tolerance cannot be negative");
         else if (value.state == VALUE_KNOWN)
-            *(i == 0 ? &buffer->relative : &buffer->absolute) = value_real(value);
+            *(i == 0 ? &buffer->tolerance.relative : &buffer->tolerance.absolute) = value_real(value);
     }
 }
 

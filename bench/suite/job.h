@@ -23,10 +23,9 @@ typedef struct {
     // Equal for buffers of one problem, in any suite, that have the same name, role, type, count and contents.
     const char *key;
     Expect expect;
-    bool any;                  // `tolerance = any`.
-    double relative, absolute; // The tolerance, with the type's default applied.
-    bool unordered;            // `order = any`.
-    const char *length;        // The name of the output that its `length` line gives, or NULL.
+    Tolerance tolerance;
+    bool unordered;     // `order = any`.
+    const char *length; // The name of the output that its `length` line gives, or NULL.
 } JobBuffer;
 
 typedef struct {
@@ -50,10 +49,11 @@ typedef struct {
 
 // A build with the values that it runs on.
 typedef struct {
-    const Build *build; // NULL if the point has no such program.
-    GArray *launches;   // Launch: one for each of the build's kernels; none for a shared object or formulas.
-    GArray *slots;      // Argument: one for each of the build's slots.
-    bool on_host;       // A `host` reference.
+    const Build *build;    // NULL if the point has no such program.
+    GArray *launches;      // Launch: one for each of the build's kernels; none for a shared object or formulas.
+    GArray *slots;         // Argument: one for each of the build's slots.
+    bool on_host;          // A `host` reference.
+    bool setup_reads_data; // A `setup` names a buffer that has a fill.
 } Program;
 
 // When to stop sampling, and when to give up on a launch.

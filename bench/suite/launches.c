@@ -110,6 +110,18 @@ void evaluate_slots(Env *env, const GArray *buffers, Program *program)
     }
 }
 
+// Whether a term names a buffer that has a fill.
+static bool names_data(const Scope *scope, const Term *term)
+{
+    for (guint i = 0; i < term->mentions->len; i++) {
+        const Name *name = scope_find_declared(scope, mention_at(term, i)->name);
+        if (name && name->kind == NAME_BUFFER && buffer_role(name) != ROLE_OUT &&
+            (buffer_role(name) != ROLE_SCRATCH || name->line->buffer->fill != FILL_NONE))
+            return true;
+    }
+    return false;
+}
+
 void evaluate_program(Env *env, const Work *work, const GArray *buffers, Program *program, GString *text)
 {
     const Build *build = is_built(program->build) ? program->build : NULL;
@@ -121,6 +133,7 @@ void evaluate_program(Env *env, const Work *work, const GArray *buffers, Program
         g_string_append(text, i > 0 ? "; " : "");
         if (work->kind != RECIPE_LAUNCH) {
             render_term(text, env, term_at(line->terms, 0), RENDER_VALUES);
+            program->setup_reads_data |= line->key == KEY_SETUP && names_data(env->scope, term_at(line->terms, 0));
             continue;
         }
         const Launch launch = evaluate_launch(env, line, buffers, text);

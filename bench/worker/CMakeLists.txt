@@ -15,11 +15,12 @@ add_custom_command(
     OUTPUT "${fatbin}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -std=c++17 --threads 0 -Werror all-warnings -Wno-deprecated-gpu-targets
             ${targets} -I. bench/worker/device.cu -o "${fatbin}"
-    DEPENDS device.cu device.h ../expr/scalar.h ../protocol/kinds.h
+    DEPENDS device.cu device.h ../check/array.h ../check/compare.h ../check/digest.h ../check/fill.h ../check/pass.h
+            ../expr/scalar.h ../protocol/kinds.h
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     VERBATIM)
 set_source_files_properties(gpu.c PROPERTIES OBJECT_DEPENDS "${fatbin}" COMPILE_DEFINITIONS "DEVICE_FATBIN=\"${fatbin}\"")
 
-cubench_module(worker cubench_protocol cubench_results cubench_cupti cubench::cudart ${CMAKE_DL_LIBS})
+cubench_module(worker cubench_check cubench_protocol cubench_results cubench_cupti cubench::cudart ${CMAKE_DL_LIBS})
 add_executable(cubench-worker main.c)
 target_link_libraries(cubench-worker PRIVATE cubench_worker)

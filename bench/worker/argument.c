@@ -12,14 +12,26 @@ typedef struct {
 } Packing;
 G_STATIC_ASSERT(sizeof(Packing) <= GPU_NOTEPAD_BYTES);
 
+Buffer *buffer_at(const GPtrArray *buffers, const json_t *index)
+{
+    return g_ptr_array_index(buffers, json_integer_value(index));
+}
+
+GPtrArray *buffers_of(const GPtrArray *buffers, const json_t *description)
+{
+    GPtrArray *listed = g_ptr_array_new();
+    EACH_ITEM (index, json_object_get(description, "buffers"))
+        g_ptr_array_add(listed, buffer_at(buffers, index));
+    return listed;
+}
+
 static uint64_t argument_bits(const json_t *argument, Addresses addresses)
 {
     const uint64_t bits = (uint64_t)member_integer(argument, "bits");
     if (member_integer(argument, "kind") != ARGUMENT_BUFFER)
         return bits;
     const json_t *index = json_object_get(argument, "buffer");
-    const Buffer *buffer = buffer_at(addresses.buffers, index);
-    const unsigned char *start = addresses.pristine ? buffer->pristine : buffer->data;
+    const unsigned char *start = buffer_at(addresses.buffers, index)->array.data;
     return (uintptr_t)(addresses.on_host ? addresses.on_host[json_integer_value(index)] : start) + bits;
 }
 

@@ -128,8 +128,14 @@ static bool load_library(const Code *code, const Gpu *gpu, Module *module, const
     const char *arch = member_text(program, "arch");
     const char *cubin = member_text(program, "cubin");
     const json_t *ptx = json_object_get(program, "ptx");
-    if (cubin && arch_fits(arch, gpu, false))
-        return code_ok(load_image(module, g_bytes_get_data(code_blob(code, cubin), NULL)), error);
+    if (cubin && arch_fits(arch, gpu, false)) {
+        // The name of the section that holds __device__ variables.
+        static const char variables[] = ".nv.global";
+        size_t length = 0;
+        const char *image = g_bytes_get_data(code_blob(code, cubin), &length);
+        module->stateful = memmem(image, length, variables, strlen(variables));
+        return code_ok(load_image(module, image), error);
+    }
     if (!json_array_size(ptx) || !arch_fits(arch, gpu, true))
         return fail_point(error, STATUS_INFEASIBLE, "built for arch %s, which does not run on this GPU's sm_%d%d", arch,
                           gpu->properties.major, gpu->properties.minor);
@@ -173,7 +179,7 @@ Module *code_load(Code *code, const Gpu *gpu, const json_t *program, GError **er
     const char *host = member_text(program, "host");
     Module *module = g_hash_table_lookup(code->modules, id);
     if (!module) {
-        Module loaded = {0};
+        Module loaded = {.stateful = true};
         if (host ? !load_shared_object(&loaded, code_blob(code, host), error)
                  : !load_library(code, gpu, &loaded, program, error))
             return NULL;

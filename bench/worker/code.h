@@ -7,6 +7,7 @@ typedef struct {
     cudaLibrary_t library; // Or NULL, and then:
     void *shared_object;
     bool from_ptx; // The driver compiled it.
+    bool stateful; // It may keep something from one launch to the next.
     bool wanted;
 } Module;
 

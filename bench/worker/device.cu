@@ -1,8 +1,5 @@
-// The worker's own kernels: the clock, the flush, fills and checks.
+// The worker's own kernels: the clock, the flush, and one for each kind of pass.
 #include "bench/worker/device.h"
-
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
 
 namespace
 {
@@ -32,154 +29,220 @@ __device__ uint64_t next_tick_ns(uint64_t after_ns)
     return time_ns;
 }
 
-// SplitMix64: the `index`th of the random numbers that `key` names.
-__device__ uint64_t random_bits(uint64_t key, uint64_t index)
+// Every thread of the block has to call this. The first gets the result.
+template <typename T, typename Combine> __device__ T combine_over_block(T value, Combine combine)
 {
-    uint64_t bits = key + (index + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
-// A Feistel network permutes the next power of four; going round again until the value is in range permutes `count`.
-__device__ uint64_t permuted(uint64_t key, uint64_t index, uint64_t count)
-{
-    const int half_bits = (65 - __clzll(int64_t(count))) / 2;
-    const uint64_t mask = (uint64_t(1) << half_bits) - 1;
-    do {
-        uint64_t left = index >> half_bits, right = index & mask;
-        for (uint64_t round = 0; round < 6; round++) {
-            const uint64_t mixed = left ^ (random_bits(key, right << 3 | round) & mask);
-            left = right;
-            right = mixed;
-        }
-        index = left << half_bits | right;
-    } while (index >= count);
-    return index;
-}
-
-template <typename T> constexpr bool is_float = true;
-template <> constexpr bool is_float<uint8_t> = false;
-template <> constexpr bool is_float<uint16_t> = false;
-template <> constexpr bool is_float<uint32_t> = false;
-template <> constexpr bool is_float<uint64_t> = false;
-template <> constexpr bool is_float<int8_t> = false;
-template <> constexpr bool is_float<int16_t> = false;
-template <> constexpr bool is_float<int32_t> = false;
-template <> constexpr bool is_float<int64_t> = false;
-
-// Calls `work` with a zero of the scalar's type.
-template <typename Work> __device__ void with_type(Scalar scalar, Work work)
-{
-    switch (scalar) {
-    case SCALAR_BOOL:
-    case SCALAR_U8:
-        return work(uint8_t());
-    case SCALAR_U16:
-        return work(uint16_t());
-    case SCALAR_U32:
-        return work(uint32_t());
-    case SCALAR_U64:
-        return work(uint64_t());
-    case SCALAR_I8:
-        return work(int8_t());
-    case SCALAR_I16:
-        return work(int16_t());
-    case SCALAR_I32:
-        return work(int32_t());
-    case SCALAR_I64:
-        return work(int64_t());
-    case SCALAR_HALF:
-        return work(__half());
-    case SCALAR_BFLOAT16:
-        return work(__nv_bfloat16());
-    case SCALAR_FLOAT:
-        return work(float());
-    default:
-        return work(double());
-    }
-}
-
-template <typename T> __device__ double real_of(T value)
-{
-    if constexpr (is_float<T> && sizeof(T) == 2)
-        return float(value);
-    else
-        return double(value);
-}
-
-template <typename T> __device__ uint64_t bits_of(T value)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof value);
-    return bits;
-}
-
-template <typename T> __device__ bool all_bytes_are(T value, unsigned char byte)
-{
-    return bits_of(value) == (0x0101010101010101 * uint64_t(byte)) >> (64 - 8 * sizeof value);
-}
-
-template <typename T> __device__ T fill_value(const FillArguments &fill, uint64_t index)
-{
-    const uint64_t bits = random_bits(fill.key, index);
-    if (fill.kind == FILL_PERMUTATION) {
-        const uint64_t place = permuted(fill.key, index, fill.count);
-        if constexpr (is_float<T>)
-            return T(double(place));
-        else
-            return T(place);
-    }
-    double real = fill.reals[0];
-    if (fill.kind == FILL_NORMAL) {
-        const float radius = sqrtf(-2 * logf((float(bits >> 32) + 1) * 0x1p-32f));
-        real += fill.reals[1] * (radius * cospif(float(uint32_t(bits)) * 0x1p-31f));
-    }
-    if constexpr (is_float<T>) {
-        if (fill.kind == FILL_UNIFORM)
-            real += (fill.reals[1] - fill.reals[0]) * (double(bits >> 11) * 0x1p-53);
-        return T(real);
-    } else {
-        const uint64_t low = fill.integers[0], span = uint64_t(fill.integers[1]) - low + 1;
-        if (fill.kind == FILL_UNIFORM)
-            return T(low + (span ? __umul64hi(bits, span) : bits));
-        return fill.kind == FILL_NORMAL ? T(llrint(real)) : T(low);
-    }
-}
-
-template <typename T> __device__ void add_over_warp(T *total, T value)
-{
+    __shared__ T warps[OWN_THREADS / 32];
     for (int offset = 16; offset; offset /= 2)
-        value += __shfl_down_sync(~0U, value, offset);
-    if (threadIdx.x % 32 == 0 && value != 0)
-        atomicAdd(total, value);
+        value = combine(value, __shfl_down_sync(~0U, value, offset));
+    __syncthreads();
+    if (threadIdx.x % 32 == 0)
+        warps[threadIdx.x / 32] = value;
+    __syncthreads();
+    for (int warp = 1; threadIdx.x == 0 && warp < OWN_THREADS / 32; warp++)
+        value = combine(value, warps[warp]);
+    return value;
 }
 
-__device__ void note(Finding &finding, uint64_t index)
+template <typename T> __device__ void add_to(T *total, T own)
 {
-    finding.count++;
-    finding.first_inverted = max(finding.first_inverted, Tally(~index));
+    own = combine_over_block(own, [](T a, T b) { return a + b; });
+    if (threadIdx.x == 0 && own != 0)
+        atomicAdd(total, own);
 }
 
-__device__ void report(Finding *total, const Finding &own)
+__device__ void raise_to(Counter *total, Counter own)
 {
-    add_over_warp(&total->count, own.count);
-    if (own.first_inverted > *(volatile Tally *)&total->first_inverted)
-        atomicMax(&total->first_inverted, own.first_inverted);
+    own = combine_over_block(own, [](Counter a, Counter b) { return max(a, b); });
+    if (threadIdx.x == 0 && own != 0)
+        atomicMax(total, own);
 }
 
-template <typename T> __device__ bool fails(const CompareArguments &compare, T got, T other)
+// The bits of doubles that are not negative are in the order of their values.
+__device__ void raise_to(double *total, double own)
 {
-    if (compare.kind == COMPARE_UNWRITTEN)
-        return all_bytes_are(got, compare.poison) && all_bytes_are(other, (unsigned char)~compare.poison);
-    if (bits_of(got) == bits_of(other))
-        return false;
-    if (compare.kind == COMPARE_BITS || (!is_float<T> && compare.relative == 0 && compare.floor == 0))
-        return true;
-    const double value = real_of(got), truth = real_of(other);
-    if (isnan(truth))
-        return !isnan(value) || all_bytes_are(got, compare.poison);
-    return isinf(truth) || !(fabs(value - truth) <= compare.relative * fabs(truth) + compare.floor);
+    raise_to(reinterpret_cast<Counter *>(total), Counter(__double_as_longlong(fabs(own))));
+}
+
+__device__ void merge(Finding *total, const Finding &own)
+{
+    if (!__syncthreads_or(own.count != 0))
+        return;
+    add_to(&total->count, own.count);
+    raise_to(&total->first_inverted, own.first_inverted);
+}
+
+__device__ void merge(Errors *total, const Errors &own)
+{
+    if (!__syncthreads_or(own.differing != 0))
+        return;
+    add_to(&total->differing, own.differing);
+    merge(&total->outside, own.outside);
+    merge(&total->jumps, own.jumps);
+    raise_to(&total->farthest, own.farthest);
+    add_to(&total->noisy, own.noisy);
+    add_to(&total->large, own.large);
+    add_to(&total->large_noisy, own.large_noisy);
+    raise_to(&total->most_units, own.most_units);
+    raise_to(&total->most_share, own.most_share);
+    raise_to(&total->most_relative, own.most_relative);
+    raise_to(&total->most_absolute, own.most_absolute);
+    raise_to(&total->most_jump_units, own.most_jump_units);
+    add_to(&total->jump_units, own.jump_units);
+    add_to(&total->units, own.units);
+    add_to(&total->judged_units, own.judged_units);
+    add_to(&total->bias, own.bias);
+    add_to(&total->absolute, own.absolute);
+    add_to(&total->squares, own.squares);
+    add_to(&total->noise, own.noise);
+}
+
+__device__ void merge(Digest *total, const Digest &own)
+{
+    merge(&total->poison, own.poison);
+    merge(&total->nan, own.nan);
+    add_to(&total->nonzero, own.nonzero);
+    add_to(&total->subnormal, own.subnormal);
+    add_to(&total->tiny, own.tiny);
+    add_to(&total->finite, own.finite);
+    add_to(&total->integer_sum, own.integer_sum);
+    add_to(&total->hash, own.hash);
+    add_to(&total->sum, own.sum);
+    add_to(&total->squares, own.squares);
+    for (int k = 0; k < DIGEST_PROJECTIONS; k++)
+        add_to(&total->projections[k], own.projections[k]);
+}
+
+__device__ void merge(Movements *total, const Movements &own)
+{
+    add_to(&total->moving, own.moving);
+    add_to(&total->compared, own.compared);
+    add_to(&total->same_way, own.same_way);
+}
+
+__device__ void merge(Extremes *total, const Extremes &own)
+{
+    raise_to(&total->most, own.most);
+    raise_to(&total->least_inverted, own.least_inverted);
+}
+
+__device__ void merge(Tagged *total, const Tagged &own)
+{
+    add_to(&total->changed, own.changed);
+    add_to(&total->tagged, own.tagged);
+}
+
+// The passes below run around every launch, so they take 16 bytes at a time. Each returns how many scalars it has done,
+// and leaves the rest to pass_item().
+
+__device__ uint64_t word_count(Array array)
+{
+    return array_bytes(array) / sizeof(uint4);
+}
+
+__device__ uint64_t scalars_a_word(Array array)
+{
+    return sizeof(uint4) / scalar_bytes(array.scalar);
+}
+
+__device__ uint4 load_word(const unsigned char *data, uint64_t index)
+{
+    return __ldg(reinterpret_cast<const uint4 *>(data) + index);
+}
+
+__device__ uint64_t set_words(const PlainPass &pass)
+{
+    uint64_t bits = pass.bits;
+    for (size_t width = 8 * scalar_bytes(pass.array.scalar); width < 64; width *= 2)
+        bits |= bits << width;
+    for (uint64_t i = thread_index(); i < word_count(pass.array); i += thread_count())
+        reinterpret_cast<ulonglong2 *>(pass.array.data)[i] = {bits, bits};
+    return word_count(pass.array) * scalars_a_word(pass.array);
+}
+
+__device__ uint64_t copy_words(const PlainPass &pass)
+{
+    const uint64_t words = word_count(pass.array);
+#pragma unroll 4
+    for (uint64_t i = thread_index(); i < words; i += thread_count())
+        reinterpret_cast<uint4 *>(pass.array.data)[i] = load_word(pass.other, i);
+    return words * scalars_a_word(pass.array);
+}
+
+template <typename Bits> __device__ uint64_t hash_words(Array array, Counter *hash)
+{
+    constexpr uint64_t lanes = sizeof(uint4) / sizeof(Bits);
+#pragma unroll 2
+    for (uint64_t i = thread_index(); i < array.count / lanes; i += thread_count()) {
+        const uint4 word = load_word(array.data, i);
+        Bits scalars[lanes];
+        memcpy(scalars, &word, sizeof word);
+#pragma unroll
+        for (uint64_t lane = 0; lane < lanes; lane++)
+            *hash += hash_of_scalar(i * lanes + lane, scalars[lane]);
+    }
+    return array.count / lanes * lanes;
+}
+
+__device__ uint64_t hash_words(Array array, Counter *hash)
+{
+    const size_t bytes = scalar_bytes(array.scalar);
+    return bytes == 1   ? hash_words<uint8_t>(array, hash)
+           : bytes == 2 ? hash_words<uint16_t>(array, hash)
+           : bytes == 4 ? hash_words<uint32_t>(array, hash)
+                        : hash_words<uint64_t>(array, hash);
+}
+
+// For passes that have nothing to do where `array` and `other` are equal.
+template <PassKind Kind>
+__device__ uint64_t visit_unequal(const Pass &pass, Array array, const unsigned char *other, Totals *own)
+{
+    const uint64_t words = word_count(array), lanes = scalars_a_word(array);
+    for (uint64_t i = thread_index(); i < words; i += thread_count()) {
+        const uint4 a = load_word(array.data, i), b = other ? load_word(other, i) : uint4{};
+        if (a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w)
+            continue;
+#pragma unroll 1
+        for (uint64_t lane = 0; lane < lanes; lane++)
+            pass_item(Kind, &pass, i * lanes + lane, own);
+    }
+    return words * lanes;
+}
+
+template <PassKind Kind> __device__ __forceinline__ void run_pass(const Pass &pass)
+{
+    if (pass_is_needless(Kind, &pass))
+        return;
+    Totals own = {};
+    uint64_t done = 0;
+    if constexpr (Kind == PASS_SET)
+        done = set_words(pass.plain);
+    else if constexpr (Kind == PASS_COPY)
+        done = copy_words(pass.plain);
+    else if constexpr (Kind == PASS_HASH)
+        done = hash_words(pass.plain.array, &own.hash);
+    else if constexpr (Kind == PASS_FIND_CHANGED)
+        done = visit_unequal<Kind>(pass, pass.plain.array, pass.plain.other, &own);
+    else if constexpr (Kind == PASS_COMPARE)
+        done = visit_unequal<Kind>(pass, pass.compare.truth, pass.compare.got, &own);
+#pragma unroll 1
+    for (uint64_t i = done + thread_index(); i < pass_items(Kind, &pass); i += thread_count())
+        pass_item(Kind, &pass, i, &own);
+
+    if constexpr (Kind == PASS_FIND_IN_GUARDS || Kind == PASS_FIND_CHANGED || Kind == PASS_FIND_UNWRITTEN)
+        merge(&pass.totals->finding, own.finding);
+    else if constexpr (Kind == PASS_COMPARE)
+        merge(&pass.totals->errors, own.errors);
+    else if constexpr (Kind == PASS_SENSITIVITY)
+        merge(&pass.totals->movements, own.movements);
+    else if constexpr (Kind == PASS_EXTREMES)
+        merge(&pass.totals->extremes, own.extremes);
+    else if constexpr (Kind == PASS_COUNT_TAGGED)
+        merge(&pass.totals->tagged, own.tagged);
+    else if constexpr (Kind == PASS_DIGEST)
+        merge(&pass.totals->digest, own.digest);
+    else if constexpr (Kind == PASS_HASH || Kind == PASS_HASH_UNORDERED)
+        add_to(&pass.totals->hash, own.hash);
 }
 
 } // namespace
@@ -221,98 +284,16 @@ extern "C" __global__ void cubench_clock(ClockArguments clock)
     *clock.reading = {uint64_t(clock64() - start_cycles), now_ns - start_ns, tick_ns};
 }
 
-extern "C" __global__ void cubench_copy(CopyArguments copy)
+extern "C" __global__ void cubench_poison_shared(SharedArguments shared)
 {
-    const uint64_t words = copy.bytes / sizeof(uint4), rest = words * sizeof(uint4) + thread_index();
-#pragma unroll 4
-    for (uint64_t i = thread_index(); i < words; i += thread_count())
-        reinterpret_cast<uint4 *>(copy.to)[i] = __ldg(reinterpret_cast<const uint4 *>(copy.from) + i);
-    if (rest < copy.bytes)
-        copy.to[rest] = copy.from[rest];
+    extern __shared__ uint32_t words[];
+    for (uint64_t i = threadIdx.x; i < shared.bytes / sizeof *words; i += blockDim.x)
+        static_cast<volatile uint32_t *>(words)[i] = UINT32_MAX;
 }
 
-extern "C" __global__ void cubench_fill(FillArguments fill)
-{
-    with_type(fill.scalar, [&](auto zero) {
-        using T = decltype(zero);
-        for (uint64_t i = thread_index(); i < fill.count; i += thread_count())
-            reinterpret_cast<T *>(fill.data)[i] = fill_value<T>(fill, i);
-    });
-}
-
-extern "C" __global__ void cubench_compare(CompareArguments compare)
-{
-    Finding found = {};
-    with_type(compare.scalar, [&](auto zero) {
-        using T = decltype(zero);
-        constexpr uint64_t lanes = sizeof(uint4) / sizeof(T);
-        const uint64_t words = compare.count / lanes, rest = words * lanes + thread_index();
-        for (uint64_t i = thread_index(); i < words; i += thread_count()) {
-            const uint4 a = __ldg(reinterpret_cast<const uint4 *>(compare.data) + i);
-            const uint4 b = __ldg(reinterpret_cast<const uint4 *>(compare.other) + i);
-            if (a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w)
-                continue;
-            T got[lanes], other[lanes];
-            memcpy(got, &a, sizeof a);
-            memcpy(other, &b, sizeof b);
-#pragma unroll
-            for (uint64_t lane = 0; lane < lanes; lane++)
-                if (fails(compare, got[lane], other[lane]))
-                    note(found, i * lanes + lane);
-        }
-        if (rest < compare.count && fails(compare, reinterpret_cast<const T *>(compare.data)[rest],
-                                          reinterpret_cast<const T *>(compare.other)[rest]))
-            note(found, rest);
-    });
-    report(compare.finding, found);
-}
-
-extern "C" __global__ void cubench_guard(GuardArguments guard)
-{
-    Finding found = {};
-    for (uint64_t i = thread_index(); i < 2 * GUARD_BYTES; i += thread_count())
-        if ((guard.data - GUARD_BYTES)[i < GUARD_BYTES ? i : i + guard.bytes] != guard.pattern)
-            note(found, i);
-    report(guard.finding, found);
-}
-
-extern "C" __global__ void cubench_digest(DigestArguments digest)
-{
-    Digest own = {};
-    with_type(digest.scalar, [&](auto zero) {
-        using T = decltype(zero);
-        for (uint64_t i = thread_index(); i < digest.count; i += thread_count()) {
-            const T value = reinterpret_cast<const T *>(digest.data)[i];
-            const double real = real_of(value);
-            const uint64_t signs = random_bits(0, i);
-            own.hash += random_bits(signs, bits_of(value));
-            own.nonzero += real != 0;
-            own.faint += real != 0 && fabs(real) < digest.faint;
-            if (all_bytes_are(value, digest.poison))
-                note(own.poison, i);
-            if (isnan(real))
-                note(own.nan, i);
-            if (!isfinite(real))
-                continue;
-            if constexpr (!is_float<T>)
-                own.integer_sum += Tally(value);
-            own.finite++;
-            own.sum += real;
-            own.squares += real * real;
-            for (int k = 0; k < DEVICE_PROJECTIONS; k++)
-                own.projections[k] += signs >> k & 1 ? real : -real;
-        }
-    });
-    Digest *total = digest.digest;
-    report(&total->poison, own.poison);
-    report(&total->nan, own.nan);
-    add_over_warp(&total->nonzero, own.nonzero);
-    add_over_warp(&total->faint, own.faint);
-    add_over_warp(&total->finite, own.finite);
-    add_over_warp(&total->integer_sum, own.integer_sum);
-    add_over_warp(&total->hash, own.hash);
-    add_over_warp(&total->sum, own.sum);
-    add_over_warp(&total->squares, own.squares);
-    for (int k = 0; k < DEVICE_PROJECTIONS; k++)
-        add_over_warp(&total->projections[k], own.projections[k]);
-}
+#define PASS_KERNEL(kind, name)                                                                                        \
+    extern "C" __global__ void __launch_bounds__(OWN_THREADS) cubench_##name(const Pass pass)                          \
+    {                                                                                                                  \
+        run_pass<kind>(pass);                                                                                          \
+    }
+EACH_PASS(PASS_KERNEL)

@@ -7,21 +7,11 @@
 #include <sys/mman.h>
 
 G_DEFINE_QUARK(cubench_fault, fault_error)
-G_DEFINE_QUARK(cubench_point, point_error)
 
 __asm__(".pushsection .rodata\n.balign 16\ndevice_fatbin:\n.incbin \"" DEVICE_FATBIN "\"\n.popsection");
 extern const unsigned char device_fatbin[] __attribute__((visibility("hidden")));
 
-enum { OWN_THREADS = 256, OWN_BLOCKS_AN_SM = 8, WARM_UP_STEP_NS = 200000, WARM_UP_STEPS = 250 };
-
-bool fail_point(GError **error, Status status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(POINT_ERROR, (int)status, format, arguments));
-    va_end(arguments);
-    return false;
-}
+enum { OWN_BLOCKS_AN_SM = 8, WARM_UP_STEP_NS = 200000, WARM_UP_STEPS = 250 };
 
 bool fail_fault(GError **error, const char *words)
 {
@@ -117,10 +107,12 @@ json_t *gpu_find(Gpu *gpu, int index, GError **error)
 
 static bool load_own_kernels(Gpu *gpu, GError **error)
 {
-    static const char *const names[OWN_COUNT] = {
-        OWN_PREFIX "flush", OWN_PREFIX "stamp",   OWN_PREFIX "clock", OWN_PREFIX "copy",
-        OWN_PREFIX "fill",  OWN_PREFIX "compare", OWN_PREFIX "guard", OWN_PREFIX "digest",
-    };
+#define PASS_NAME(kind, name) [kind] = OWN_PREFIX #name,
+    static const char *const names[OWN_COUNT] = {[OWN_FLUSH] = OWN_PREFIX "flush",
+                                                 [OWN_STAMP] = OWN_PREFIX "stamp",
+                                                 [OWN_CLOCK] = OWN_PREFIX "clock",
+                                                 [OWN_POISON_SHARED] = OWN_PREFIX "poison_shared",
+                                                 EACH_PASS(PASS_NAME)};
     cudaLibrary_t library = NULL;
     if (!cuda_ok(cudaLibraryLoadData(&library, device_fatbin, NULL, NULL, 0, NULL, NULL, 0), error))
         return false;
@@ -131,7 +123,9 @@ static bool load_own_kernels(Gpu *gpu, GError **error)
             !cuda_ok(cudaFuncGetAttributes(&attributes, gpu->kernels[i]), error))
             return false;
     }
-    return true;
+    return cuda_ok(cudaFuncSetAttribute(gpu->kernels[OWN_POISON_SHARED], cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                        (int)gpu->properties.sharedMemPerBlockOptin),
+                   error);
 }
 
 static bool map_mark(Gpu *gpu, GError **error)
@@ -161,35 +155,82 @@ static bool warm_up(Gpu *gpu, GError **error)
     return true;
 }
 
-bool gpu_open(Gpu *gpu, GError **error)
-{
-    // Reading L2's size once leaves dirty lines behind: on an H100, writing them back cost kernels up to 6%.
-    gpu->flush_bytes = 2 * (size_t)gpu->properties.l2CacheSize;
-    if (!cuda_ok(cudaSetDevice(gpu->index), error) || !cuda_ok(cudaStreamCreate(&gpu->stream), error) ||
-        !load_own_kernels(gpu, error) || !map_mark(gpu, error) ||
-        !cuda_ok(cudaMalloc((void **)&gpu->notepad, GPU_NOTEPAD_BYTES + gpu->flush_bytes), error) ||
-        !cuda_ok(cudaMallocHost((void **)&gpu->notepad_copy, GPU_NOTEPAD_BYTES), error))
-        return false;
-    gpu->persisting_bytes = gpu_persisting_bytes();
-    gpu->flush = gpu->notepad + GPU_NOTEPAD_BYTES;
-    gpu_set(gpu, gpu->flush, 0, gpu->flush_bytes);
-    return warm_up(gpu, error);
-}
-
 // Launches enough threads for `work` items, up to what fills the GPU. `arguments` is the kernel's struct.
-static void launch_own(Gpu *gpu, Own kernel, uint64_t work, void *arguments)
+static void launch_own(Gpu *gpu, unsigned kernel, uint64_t work, const void *arguments)
 {
     const uint64_t most = (uint64_t)gpu->properties.multiProcessorCount * OWN_BLOCKS_AN_SM;
     const dim3 grid = {(unsigned)MIN(work / OWN_THREADS + 1, most), 1, 1};
     const dim3 block = {work ? OWN_THREADS : 1, 1, 1};
-    cudaLaunchKernel(gpu->kernels[kernel], grid, block, &arguments, 0, gpu->stream);
+    cudaLaunchKernel(gpu->kernels[kernel], grid, block, (void **)&arguments, 0, gpu->stream);
     gpu->own_launches++;
+}
+
+static void run_pass(Processor *processor, const Pass *pass)
+{
+    // A block of a pass that finds something ends with atomics on the same words, so it should have plenty to do first.
+    launch_own((Gpu *)processor, pass->kind, pass_items(pass->kind, pass) / (pass->totals ? 16 : 4) + 1, pass);
+}
+
+static bool read_bytes(Processor *processor, unsigned char *to, const unsigned char *from, size_t bytes, GError **error)
+{
+    Gpu *gpu = (Gpu *)processor;
+    unsigned char *pinned = gpu->notepad_copy + GPU_NOTEPAD_BYTES;
+    cudaMemcpyAsync(pinned, from, bytes, cudaMemcpyDeviceToHost, gpu->stream);
+    const bool done = gpu_wait(gpu, error);
+    memcpy(to, pinned, bytes);
+    return done;
+}
+
+static unsigned char *allocate(size_t bytes, const char *purpose, GError **error)
+{
+    unsigned char *memory = NULL;
+    const cudaError_t result = cudaMalloc((void **)&memory, MAX(bytes, 1));
+    if (result != cudaErrorMemoryAllocation)
+        return cuda_ok(result, error) ? memory : NULL;
+    cudaGetLastError();
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    cudaMemGetInfo(&free_bytes, &total_bytes);
+    g_autofree char *wanted = format_bytes((double)bytes);
+    g_autofree char *left = format_bytes((double)free_bytes);
+    g_autofree char *total = format_bytes((double)total_bytes);
+    fail_point(error, STATUS_INFEASIBLE, "no room for %s: it takes %s, and %s of the GPU's %s are free", purpose,
+               wanted, left, total);
+    return NULL;
+}
+
+static void release(unsigned char *memory)
+{
+    if (memory)
+        cudaDeviceSynchronize();
+    cudaFree(memory);
+}
+
+bool gpu_open(Gpu *gpu, GError **error)
+{
+    const size_t small_bytes = GPU_NOTEPAD_BYTES + PROCESSOR_SCRATCH_BYTES;
+    // Reading L2's size once leaves dirty lines behind: on an H100, writing them back cost kernels up to 6%.
+    gpu->flush_bytes = 2 * (size_t)gpu->properties.l2CacheSize;
+    if (!cuda_ok(cudaSetDevice(gpu->index), error) || !cuda_ok(cudaStreamCreate(&gpu->stream), error) ||
+        !load_own_kernels(gpu, error) || !map_mark(gpu, error) ||
+        !cuda_ok(cudaMalloc((void **)&gpu->notepad, small_bytes + gpu->flush_bytes), error) ||
+        !cuda_ok(cudaMallocHost((void **)&gpu->notepad_copy, small_bytes), error))
+        return false;
+    gpu->persisting_bytes = gpu_persisting_bytes();
+    gpu->processor = (Processor){run_pass, read_bytes, allocate, release, gpu->notepad + GPU_NOTEPAD_BYTES, NULL};
+    gpu->flush = gpu->notepad + small_bytes;
+    cudaMemsetAsync(gpu->flush, 0, gpu->flush_bytes, gpu->stream);
+    return warm_up(gpu, error);
+}
+
+static uint64_t next_mark(Gpu *gpu, Activity activity, uint32_t point)
+{
+    return mark_of(++gpu->serial, activity, point) | (gpu->perturbed ? MARK_PERTURBED : 0);
 }
 
 void gpu_flush(Gpu *gpu, bool cold, Activity activity, uint32_t point)
 {
-    FlushArguments flush = {gpu->mark_on_gpu, mark_of(++gpu->serial, activity, point), gpu->flush,
-                            cold ? gpu->flush_bytes : 0};
+    FlushArguments flush = {gpu->mark_on_gpu, next_mark(gpu, activity, point), gpu->flush, cold ? gpu->flush_bytes : 0};
     launch_own(gpu, OWN_FLUSH, flush.bytes, &flush);
 }
 
@@ -203,40 +244,18 @@ void gpu_clock(Gpu *gpu, ClockArguments clock)
     launch_own(gpu, OWN_CLOCK, 0, &clock);
 }
 
-void gpu_copy(Gpu *gpu, CopyArguments copy)
+// Each block takes an SM to itself.
+void gpu_poison_shared(Gpu *gpu)
 {
-    launch_own(gpu, OWN_COPY, copy.bytes / 16 + 1, &copy);
-}
-
-void gpu_fill(Gpu *gpu, FillArguments fill)
-{
-    launch_own(gpu, OWN_FILL, fill.count + 1, &fill);
-}
-
-void gpu_compare(Gpu *gpu, CompareArguments compare)
-{
-    launch_own(gpu, OWN_COMPARE, compare.count / 4 + 1, &compare);
-}
-
-void gpu_guard(Gpu *gpu, GuardArguments guard)
-{
-    launch_own(gpu, OWN_GUARD, GUARD_BYTES, &guard);
-}
-
-void gpu_digest(Gpu *gpu, DigestArguments digest)
-{
-    // Each warp ends with a dozen atomics on the same words, so a thread should have plenty to do first.
-    launch_own(gpu, OWN_DIGEST, digest.count / 32 + 1, &digest);
-}
-
-void gpu_set(Gpu *gpu, unsigned char *data, unsigned char byte, size_t bytes)
-{
-    cudaMemsetAsync(data, byte, bytes, gpu->stream);
+    SharedArguments shared = {gpu->properties.sharedMemPerBlockOptin};
+    const dim3 grid = {(unsigned)gpu->properties.multiProcessorCount, 1, 1}, block = {OWN_THREADS, 1, 1};
+    cudaLaunchKernel(gpu->kernels[OWN_POISON_SHARED], grid, block, (void *[]){&shared}, shared.bytes, gpu->stream);
+    gpu->own_launches++;
 }
 
 void gpu_mark(Gpu *gpu, Activity activity, uint32_t point)
 {
-    *gpu->mark = mark_of(++gpu->serial, activity, point);
+    *gpu->mark = next_mark(gpu, activity, point);
 }
 
 bool gpu_wait(Gpu *gpu, GError **error)
@@ -260,27 +279,4 @@ size_t gpu_persisting_bytes(void)
     if (cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize) != cudaSuccess)
         cudaGetLastError();
     return bytes;
-}
-
-unsigned char *gpu_allocate(size_t bytes, const char *purpose, GError **error)
-{
-    unsigned char *memory = NULL;
-    const cudaError_t result = cudaMalloc((void **)&memory, MAX(bytes, 1));
-    if (result != cudaErrorMemoryAllocation)
-        return cuda_ok(result, error) ? memory : NULL;
-    cudaGetLastError();
-    size_t free_bytes = 0;
-    size_t total_bytes = 0;
-    cudaMemGetInfo(&free_bytes, &total_bytes);
-    g_autofree char *wanted = format_bytes((double)bytes);
-    g_autofree char *left = format_bytes((double)free_bytes);
-    g_autofree char *total = format_bytes((double)total_bytes);
-    fail_point(error, STATUS_INFEASIBLE, "no room for %s: it takes %s, and %s of the GPU's %s are free", purpose,
-               wanted, left, total);
-    return NULL;
-}
-
-void gpu_free(unsigned char *memory)
-{
-    cudaFree(memory);
 }

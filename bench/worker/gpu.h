@@ -1,10 +1,10 @@
 // The GPU that a worker holds: its one stream, its own kernels, and the mark.
 #pragma once
 
+#include "bench/check/processor.h"
 #include "bench/protocol/channel.h"
 #include "bench/protocol/mark.h"
 #include "bench/worker/device.h"
-#include "results/record.h"
 
 #include <cuda_runtime_api.h>
 
@@ -12,18 +12,14 @@
 #define FAULT_ERROR fault_error_quark()
 GQuark fault_error_quark(void);
 
-// An error of this domain costs one point, and its code is that point's Status.
-#define POINT_ERROR point_error_quark()
-GQuark point_error_quark(void);
-
-// Each sets `error` and returns false.
-bool fail_point(GError **error, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// Sets `error` and returns false.
 bool fail_fault(GError **error, const char *words);
 
 // Whether a CUDA call went well. If not, it is a fault.
 bool cuda_ok(cudaError_t result, GError **error);
 
-typedef enum { OWN_FLUSH, OWN_STAMP, OWN_CLOCK, OWN_COPY, OWN_FILL, OWN_COMPARE, OWN_GUARD, OWN_DIGEST, OWN_COUNT } Own;
+// The worker's own kernels. They follow those of the passes, which have their PassKind.
+typedef enum { OWN_FLUSH = PASS_COUNT, OWN_STAMP, OWN_CLOCK, OWN_POISON_SHARED, OWN_COUNT } Own;
 
 // The names of the worker's own kernels start so.
 #define OWN_PREFIX "cubench_"
@@ -31,6 +27,7 @@ typedef enum { OWN_FLUSH, OWN_STAMP, OWN_CLOCK, OWN_COPY, OWN_FILL, OWN_COMPARE,
 enum { GPU_NOTEPAD_BYTES = 1 << 16 };
 
 typedef struct {
+    Processor processor; // Runs passes in its stream.
     int index;
     bool replaying; // A tool watches in cubench's place, so there are no guards, and the mark is nobody else's.
     struct cudaDeviceProp properties;
@@ -46,6 +43,7 @@ typedef struct {
     unsigned char *notepad, *notepad_copy;
     volatile uint64_t *mark, *mark_on_gpu;
     uint32_t serial;
+    bool perturbed; // Marks have MARK_PERTURBED.
 } Gpu;
 
 // Finds the GPU, without the wait for a context, and returns its facts as the first message.
@@ -58,12 +56,7 @@ bool gpu_open(Gpu *gpu, GError **error);
 void gpu_flush(Gpu *gpu, bool cold, Activity activity, uint32_t point); // Sets the mark; if `cold`, empties L2.
 void gpu_stamp(Gpu *gpu, StampArguments stamp);
 void gpu_clock(Gpu *gpu, ClockArguments clock);
-void gpu_copy(Gpu *gpu, CopyArguments copy);
-void gpu_fill(Gpu *gpu, FillArguments fill);
-void gpu_compare(Gpu *gpu, CompareArguments compare);
-void gpu_guard(Gpu *gpu, GuardArguments guard);
-void gpu_digest(Gpu *gpu, DigestArguments digest);
-void gpu_set(Gpu *gpu, unsigned char *data, unsigned char byte, size_t bytes);
+void gpu_poison_shared(Gpu *gpu); // So that what a kernel reads there before it writes is neither 0 nor its own.
 
 // Sets the mark from the host, which only makes sense while the GPU is about to set none.
 void gpu_mark(Gpu *gpu, Activity activity, uint32_t point);
@@ -76,7 +69,3 @@ bool gpu_read_notepad(Gpu *gpu, size_t bytes, GError **error);
 
 // How much of L2 is set aside for data that no flush drives out. A `setup` may change it.
 size_t gpu_persisting_bytes(void);
-
-// Memory that the GPU does not have makes a point infeasible; `purpose` completes "no room for".
-unsigned char *gpu_allocate(size_t bytes, const char *purpose, GError **error);
-void gpu_free(unsigned char *memory);

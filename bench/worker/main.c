@@ -1,10 +1,9 @@
 // cubench-worker DEVICE [METRIC...]: holds one GPU for cubench, and serves its requests until it hangs up.
 #include "bench/worker/check.h"
-#include "bench/worker/damage.h"
 #include "bench/worker/energy.h"
 #include "bench/worker/profile.h"
 #include "bench/worker/replay.h"
-#include "bench/worker/sample.h"
+#include "bench/worker/timing.h"
 #include "cupti/catalog.h"
 
 #include <stdio.h>
@@ -29,8 +28,6 @@ static json_t *answer_to(Server *server, const char *kind, json_t *request, GErr
         return problem_open(problem, request, error);
     if (g_str_equal(kind, "check"))
         return check_points(problem, request, error);
-    if (g_str_equal(kind, "audit"))
-        return damage_audit(problem, error);
     if (g_str_equal(kind, "trace"))
         return profile_trace(problem, request, error);
     if (g_str_equal(kind, "count") && !server->counters)
@@ -43,7 +40,7 @@ static json_t *answer_to(Server *server, const char *kind, json_t *request, GErr
         fail_with(error, EXIT_MACHINE, "the worker cannot serve '%s'; install cubench and its worker together", kind);
         return NULL;
     }
-    json_t *answer = sample_time(problem, request, error);
+    json_t *answer = timing_take(problem, request, error);
     if (answer)
         nvml_report(server->nvml, answer);
     return answer;

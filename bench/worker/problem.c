@@ -1,6 +1,7 @@
 #include "bench/worker/problem.h"
 
-#include "bench/worker/damage.h"
+#include "bench/check/damage.h"
+#include "bench/worker/data.h"
 #include "bench/worker/truth.h"
 
 enum { MOST_IDLE_SHARED_OBJECTS = 64 };
@@ -14,38 +15,38 @@ json_t *point_failure(GError **error)
     return failure;
 }
 
-static void close_problem(Problem *problem)
+static void rival_release(Rival *rival)
 {
-    for (guint i = 0; problem->rivals && i < problem->rivals->len; i++)
-        g_clear_pointer(&g_array_index(problem->rivals, Rival, i).program, program_free);
-    g_clear_pointer(&problem->rivals, g_array_unref);
-    g_clear_pointer(&problem->truth, truth_free);
-    g_clear_pointer(&problem->buffers, g_ptr_array_unref);
-    g_clear_pointer(&problem->request, json_decref);
+    g_clear_pointer(&rival->program, program_free);
+    g_array_unref(rival->candidate.outputs);
 }
 
-// An `each` may read the buffers before it, so these run in order.
-static bool evaluate_fill(Problem *problem, Buffer *buffer, GError **error)
+static void close_problem(Problem *problem)
 {
-    const json_t *each = json_object_get(buffer->description, "each");
-    const Buffer *source = NULL;
-    EACH_ITEM (index, json_object_get(each, "buffers"))
-        if (!buffer->trouble && (source = buffer_at(problem->buffers, index))->trouble)
-            buffer->trouble = g_error_copy(source->trouble);
-    if (each && !buffer->trouble) {
-        const Addresses addresses = {.buffers = problem->buffers, .pristine = true};
-        g_autoptr(Program) formulas = truth_program(problem, each, addresses, &buffer->trouble);
-        if (formulas)
-            program_evaluate(problem->gpu, formulas, FORMULA_EACH_PREFIX, buffer, buffer->pristine,
-                             (int64_t)(buffer->scalars / buffer->lanes), &buffer->trouble);
-        g_prefix_error(&buffer->trouble, "filling '%s': ", buffer->name);
-    }
-    if (buffer->trouble && buffer->trouble->domain != POINT_ERROR) {
-        g_propagate_error(error, g_steal_pointer(&buffer->trouble));
-        return false;
-    }
-    buffer_mend(problem->gpu, buffer);
-    return true;
+    g_clear_pointer(&problem->rivals, g_array_unref);
+    g_clear_pointer(&problem->truths, g_hash_table_unref);
+    g_clear_pointer(&problem->passed, g_hash_table_unref);
+    g_clear_pointer(&problem->buffers, g_ptr_array_unref);
+    g_clear_pointer(&problem->request, json_decref);
+    problem->other_data = false;
+}
+
+// A `setup` that copies the data has to see it perturbed too, so that runs apart from the one that is timed.
+static bool run_rival(Source *source, G_GNUC_UNUSED unsigned char *to, const Perturbation *perturbation, GError **error)
+{
+    const Rival *rival = (const Rival *)source;
+    Gpu *gpu = rival->gpu;
+    Program program = *rival->program;
+    const bool apart = perturbation && program.setup_reads_data;
+    if (apart)
+        program.call = NULL;
+    gpu->perturbed = perturbation;
+    const bool done = (!apart || program_set_up_again(gpu, &program, rival->id, error)) &&
+                      program_run(gpu, &program, ACTIVITY_KERNEL, rival->id, error);
+    gpu->perturbed = false;
+    if (apart)
+        g_clear_pointer(&program.call, call_close);
+    return done;
 }
 
 // What the driver says of a program's kernels: the most that any uses, and the least occupancy.
@@ -70,7 +71,11 @@ static json_t *resources_of(const Program *program)
 
 static json_t *open_rival(Problem *problem, const json_t *description, GError **error)
 {
-    Rival rival = {.id = problem->rivals->len, .cache = member_flag(description, "warm") ? CACHE_WARM : CACHE_COLD};
+    const Source source = {run_rival, .fragile = member_flag(description, "fragile")};
+    Rival rival = {{source, g_array_new(FALSE, FALSE, sizeof(Judged))},
+                   problem->gpu,
+                   .id = problem->rivals->len,
+                   .cache = member_flag(description, "warm") ? CACHE_WARM : CACHE_COLD};
     const json_t *work = json_object_get(description, "work");
     if (!work) {
         g_array_append_val(problem->rivals, rival);
@@ -78,14 +83,18 @@ static json_t *open_rival(Problem *problem, const json_t *description, GError **
     }
     gpu_mark(problem->gpu, ACTIVITY_PREPARE, rival.id);
     rival.program = program_new(problem->gpu, problem->code, work, (Addresses){.buffers = problem->buffers}, error);
-    rival.kernel_count = rival.program ? rival.program->launches->len : 0;
+    if (rival.program) {
+        rival.kernel_count = rival.program->launches->len;
+        rival.candidate.source.buffers = rival.program->buffers;
+    }
     g_array_append_val(problem->rivals, rival);
     if (!rival.program)
         return point_failure(error);
-    g_autofree char *damage = NULL;
-    if (rival.program->call &&
-        (!gpu_wait(problem->gpu, error) ||
-         (!problem->gpu->replaying && !damage_find(problem->gpu, rival.program->buffers, &damage, error))))
+    if (rival.program->call && !gpu_wait(problem->gpu, error))
+        return NULL;
+    g_autofree char *damage =
+        rival.program->call ? damage_find(&problem->gpu->processor, rival.program->buffers) : NULL;
+    if (!processor_ok(&problem->gpu->processor, error))
         return NULL;
     if (!damage)
         return resources_of(rival.program);
@@ -99,18 +108,14 @@ json_t *problem_open(Problem *problem, json_t *request, GError **error)
     bool cramped = code_keep(problem->code, json_object_get(request, "keep")) > MOST_IDLE_SHARED_OBJECTS;
     cramped |= gpu_persisting_bytes() != problem->gpu->persisting_bytes;
     problem->request = json_incref(request);
-    problem->buffers = g_ptr_array_new_with_free_func((GDestroyNotify)buffer_free);
     problem->rivals = g_array_new(FALSE, FALSE, sizeof(Rival));
-    EACH_ITEM (description, json_object_get(request, "buffers"))
-        g_ptr_array_add(problem->buffers, buffer_new(problem->gpu, problem->code, description, description_index));
-    for (guint i = 0; i < problem->buffers->len; i++) {
-        Buffer *buffer = g_ptr_array_index(problem->buffers, i);
-        cramped |= buffer->trouble != NULL;
-        if (!evaluate_fill(problem, buffer, error))
-            return NULL;
-    }
-    if (!gpu_wait(problem->gpu, error))
+    g_array_set_clear_func(problem->rivals, (GDestroyNotify)rival_release);
+    problem->truths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)truth_free);
+    problem->passed = g_hash_table_new(NULL, NULL);
+    if (!data_make(problem, error))
         return NULL;
+    EACH_BUFFER (buffer, problem->buffers)
+        cramped |= g_error_matches(buffer->trouble, POINT_ERROR, STATUS_INFEASIBLE);
 
     json_auto_t *points = json_array();
     EACH_ITEM (description, json_object_get(request, "points"))
@@ -119,6 +124,13 @@ json_t *problem_open(Problem *problem, json_t *request, GError **error)
     if (!gpu_wait(problem->gpu, error))
         return NULL;
     return json_pack("{sO sb sf}", "points", points, "cramped", cramped, "tick_ns", problem->gpu->tick_ns);
+}
+
+void problem_set_guards(const Problem *problem, Guard guard)
+{
+    EACH_BUFFER (buffer, problem->buffers)
+        if (buffer->guard != guard)
+            buffer_set_guard(buffer, guard);
 }
 
 Rival *problem_rival(const Problem *problem, const json_t *index)

@@ -32,7 +32,7 @@ static bool launch_batch(Replay *replay, GError **error)
     for (size_t i = 0; i < batch->count; i++) {
         const Rival *rival = rival_in(batch, i);
         const size_t before = gpu->own_launches;
-        if (!sample_prepare(gpu, rival, error) || !program_enqueue(rival->program, error))
+        if (!sample_prepare(gpu, rival, false, error) || !program_enqueue(rival->program, error))
             return false;
         batch->kernels += gpu->own_launches - before + (rival->cache == CACHE_WARM ? rival->kernel_count : 0);
         batch->starts[i] = batch->kernels;

@@ -24,9 +24,9 @@ static bool place_symbol(Program *program, const json_t *variable, const Buffer 
         if (words)
             return fail_point(error, STATUS_BUILD_FAILED, "no symbol '%s': %s", buffer->name, words);
     }
-    if (buffer->bytes > bytes)
+    if (array_bytes(buffer->array) > bytes)
         return fail_point(error, STATUS_BUILD_FAILED, "the suite gives the symbol '%s' %zu bytes, and the source %zu",
-                          buffer->name, buffer->bytes, bytes);
+                          buffer->name, array_bytes(buffer->array), bytes);
     g_array_append_val(program->variables, placement);
     return true;
 }
@@ -34,13 +34,11 @@ static bool place_symbol(Program *program, const json_t *variable, const Buffer 
 static bool prepare(Gpu *gpu, Code *code, Program *program, const json_t *description, Addresses addresses,
                     GError **error)
 {
-    EACH_ITEM (index, json_object_get(description, "buffers")) {
-        Buffer *buffer = buffer_at(addresses.buffers, index);
+    EACH_BUFFER (buffer, program->buffers) {
         if (buffer->trouble) {
             g_propagate_error(error, g_error_copy(buffer->trouble));
             return false;
         }
-        g_ptr_array_add(program->buffers, buffer);
     }
     program->module = code_load(code, gpu, description, error);
     if (!program->module)
@@ -65,11 +63,12 @@ Program *program_new(Gpu *gpu, Code *code, const json_t *description, Addresses 
     const json_t *slots = json_object_get(description, "slots");
     g_autoptr(Program) program = g_new(Program, 1);
     *program = (Program){
-        .buffers = g_ptr_array_new(),
+        .buffers = buffers_of(addresses.buffers, description),
         .variables = g_array_new(FALSE, FALSE, sizeof(Placement)),
         .launches = g_ptr_array_new_with_free_func((GDestroyNotify)launch_free),
         .slots = argument_slots(slots, addresses),
         .slot_count = json_array_size(slots),
+        .setup_reads_data = member_flag(description, "setup_reads_data"),
     };
     return prepare(gpu, code, program, description, addresses, error) ? g_steal_pointer(&program) : NULL;
 }
@@ -84,35 +83,46 @@ void program_free(Program *program)
     g_free(program);
 }
 
+bool program_set_up_again(Gpu *gpu, Program *program, uint32_t point, GError **error)
+{
+    if (!gpu_wait(gpu, error))
+        return false;
+    gpu_mark(gpu, ACTIVITY_PREPARE, point);
+    g_clear_pointer(&program->call, call_close);
+    program->call = call_open(program->module, gpu->index, program->slots, gpu->stream, error);
+    return program->call && gpu_wait(gpu, error);
+}
+
+void program_set_symbols(Gpu *gpu, const Program *program)
+{
+    // Constant memory is only sure to see what the driver copies to it.
+    for (guint i = 0; i < program->variables->len; i++) {
+        const Placement *placement = &g_array_index(program->variables, Placement, i);
+        cudaMemcpyAsync(placement->address, placement->buffer->array.data, array_bytes(placement->buffer->array),
+                        cudaMemcpyDeviceToDevice, gpu->stream);
+    }
+}
+
 bool program_needs_restoring(const Program *program)
 {
-    for (guint i = 0; i < program->buffers->len; i++)
-        if (buffer_needs_restoring(g_ptr_array_index(program->buffers, i)))
+    EACH_BUFFER (buffer, program->buffers)
+        if (buffer_needs_restoring(buffer))
             return true;
     return program->variables->len;
 }
 
 void program_restore(Gpu *gpu, const Program *program)
 {
-    // Constant memory is only sure to see what the driver copies to it.
-    for (guint i = 0; i < program->variables->len; i++) {
-        const Placement *placement = &g_array_index(program->variables, Placement, i);
-        cudaMemcpyAsync(placement->address, placement->buffer->pristine, placement->buffer->bytes,
-                        cudaMemcpyDeviceToDevice, gpu->stream);
-    }
-    for (guint i = 0; i < program->buffers->len; i++)
-        if (buffer_needs_restoring(g_ptr_array_index(program->buffers, i)))
-            buffer_restore(gpu, g_ptr_array_index(program->buffers, i));
+    program_set_symbols(gpu, program);
+    EACH_BUFFER (buffer, program->buffers)
+        if (buffer_needs_restoring(buffer))
+            buffer_restore(buffer);
 }
 
-void program_poison(Gpu *gpu, const Program *program, bool inverted)
+void program_poison(const Program *program)
 {
-    for (guint i = 0; i < program->buffers->len; i++) {
-        const Buffer *buffer = g_ptr_array_index(program->buffers, i);
-        const unsigned char mask = inverted && !scalar_is_float(buffer->scalar) ? 0xff : 0;
-        if (!buffer->pristine)
-            gpu_set(gpu, buffer->data, buffer_poison(buffer) ^ mask, buffer->bytes);
-    }
+    EACH_BUFFER (buffer, program->buffers)
+        buffer_poison(buffer);
 }
 
 bool program_enqueue(const Program *program, GError **error)
@@ -121,6 +131,16 @@ bool program_enqueue(const Program *program, GError **error)
         if (!launch_enqueue(g_ptr_array_index(program->launches, i), error))
             return false;
     return !program->call || call_invoke(program->call, error);
+}
+
+bool program_run(Gpu *gpu, const Program *program, Activity activity, uint32_t point, GError **error)
+{
+    program_set_symbols(gpu, program);
+    // A library may work in a stream of its own.
+    if (!gpu_wait(gpu, error))
+        return false;
+    gpu_mark(gpu, activity, point);
+    return program_enqueue(program, error) && gpu_wait(gpu, error);
 }
 
 bool program_evaluate(Gpu *gpu, const Program *formulas, const char *prefix, const Buffer *buffer, unsigned char *out,
@@ -137,7 +157,7 @@ bool program_evaluate(Gpu *gpu, const Program *formulas, const char *prefix, con
     cudaKernel_t kernel = NULL;
     struct cudaFuncAttributes attributes;
     gpu_mark(gpu, ACTIVITY_TRUTH, 0);
-    program_restore(gpu, formulas);
+    program_set_symbols(gpu, formulas);
     return module_kernel(formulas->module, name, &kernel, &attributes, error) &&
            cuda_ok(cudaLaunchKernel(kernel, grid, block, arguments, 0, gpu->stream), error) && gpu_wait(gpu, error);
 }

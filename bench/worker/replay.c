@@ -42,7 +42,7 @@ static bool open_gpu(Gpu *gpu, int device, GError **error)
 static bool launch_once(Gpu *gpu, const Program *program, bool poisoned, GError **error)
 {
     if (poisoned)
-        program_poison(gpu, program, false);
+        program_poison(program);
     program_restore(gpu, program);
     if (!gpu_wait(gpu, error))
         return false;

@@ -3,8 +3,13 @@
 
 #include "bench/worker/problem.h"
 
-// Enqueues what comes before a sample's first stamp: restoring, and then the flush or an untimed launch.
-bool sample_prepare(Gpu *gpu, const Rival *rival, GError **error);
+// Enqueues what comes before a sample's first stamp: an untimed launch if the cache is warm, the poisoning if the
+// outputs will be checked, the restoring, and the flush if the cache is cold.
+bool sample_prepare(Gpu *gpu, const Rival *rival, bool poisoned, GError **error);
+
+// Enqueues a sample, whose stamps go to `stamps` on the GPU. One of no rival has nothing between them. The first stamp
+// waits `hold_ns` before it reads the clock.
+bool sample_enqueue(Gpu *gpu, const Rival *rival, uint64_t stamps[2], double hold_ns, GError **error);
 
 // Something that enqueues work in the GPU's stream.
 typedef struct Work Work;
@@ -16,12 +21,11 @@ struct Work {
 // Captures the work as a graph that is ready to launch. The caller destroys it.
 cudaGraphExec_t work_capture(const Work *work, GError **error);
 
-// Makes a call's first launch, which may load libraries, and finds out whether a graph can hold it, unless
+// Makes a call's first launch on the buffers as they are, which may load libraries, and finds out whether a graph can
+// hold it, unless
 // `*capturable` is false already.
 bool sample_try_call(Gpu *gpu, const Rival *rival, bool *capturable, GError **error);
 
-// Enqueues one sample of a rival on poisoned outputs. Its stamps go to `stamps`, on the GPU.
-bool sample_for_check(Gpu *gpu, const Rival *rival, Timed path, bool inverted, uint64_t stamps[2], GError **error);
-
-// Serves `time`: answers each of its `graphs` with the time between each sample's stamps, and the SM clock.
-json_t *sample_time(Problem *problem, const json_t *request, GError **error);
+// Takes one sample of a rival, whatever L2 holds, and waits for it. If `held`, the stream waits until the host has made
+// a call.
+bool sample_for_check(Gpu *gpu, const Rival *rival, bool held, int64_t *span_ns, GError **error);

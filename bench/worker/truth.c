@@ -1,9 +1,23 @@
 #include "bench/worker/truth.h"
 
-#include <math.h>
+#include "bench/check/finding.h"
+#include "bench/check/message.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Truth, truth_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exemplar, exemplar_free)
+// The formula of one output, or the reference.
+typedef struct {
+    Source source;
+    Truth *truth;
+    const CheckedOutput *output; // NULL for the reference.
+} TruthSource;
+
+struct Truth {
+    Problem *problem;
+    json_t *description;
+    GArray *outputs;      // CheckedOutput.
+    TruthSource *sources; // One for each output, and then the reference.
+    GPtrArray *formula_buffers, *reference_buffers;
+    Program *formulas, *reference; // NULL until they are needed.
+};
 
 // A point whose truth cannot be launched has not been shown infeasible, and must not drop out of a run unnoticed.
 static void blame_suite(GError *error)
@@ -12,209 +26,289 @@ static void blame_suite(GError *error)
         error->code = STATUS_BUILD_FAILED;
 }
 
-static Exemplar *exemplar_new(const Buffer *buffer, size_t bytes, GError **error)
-{
-    g_autofree char *purpose = g_strdup_printf("the answer that '%s' is checked against", buffer->name);
-    const Exemplar exemplar = {.data = gpu_allocate(bytes, purpose, error)};
-    return exemplar.data ? g_memdup2(&exemplar, sizeof exemplar) : NULL;
-}
-
-static bool take_digest(Gpu *gpu, Exemplar *exemplar, const Buffer *buffer, Scalar scalar, uint64_t count, double faint,
-                        GError **error)
-{
-    gpu_set(gpu, gpu->notepad, 0, sizeof(Digest));
-    gpu_digest(gpu,
-               (DigestArguments){exemplar->data, count, scalar, buffer_poison(buffer), faint, (Digest *)gpu->notepad});
-    if (!gpu_read_notepad(gpu, sizeof(Digest), error))
-        return false;
-    exemplar->digest = *(const Digest *)gpu->notepad_copy;
-    return true;
-}
-
-Exemplar *exemplar_of(Gpu *gpu, const Buffer *buffer, GError **error)
-{
-    g_autoptr(Exemplar) exemplar = exemplar_new(buffer, buffer->bytes, error);
-    if (!exemplar)
-        return NULL;
-    gpu_copy(gpu, (CopyArguments){exemplar->data, buffer->data, buffer->bytes});
-    return take_digest(gpu, exemplar, buffer, buffer->scalar, buffer->scalars, 0, error) ? g_steal_pointer(&exemplar)
-                                                                                         : NULL;
-}
-
-double output_floor(const Output *output, const Exemplar *exemplar)
-{
-    const Digest *digest = &exemplar->digest;
-    const double rms = digest->finite ? sqrt(digest->squares / (double)digest->finite) : 0;
-    // Squares of huge doubles overflow, and an infinite floor would pass anything.
-    return output->relative * (isfinite(rms) ? rms : 0) + output->absolute;
-}
-
-bool exemplar_is_faint(Gpu *gpu, const Output *output, const Exemplar *exemplar, bool *faint, GError **error)
-{
-    const Buffer *buffer = output->buffer;
-    Exemplar again = *exemplar;
-    if (!take_digest(gpu, &again, buffer, buffer->scalar, buffer->scalars,
-                     output_floor(output, exemplar) - output->absolute, error))
-        return false;
-    *faint = 4 * again.digest.faint > again.digest.nonzero;
-    return true;
-}
-
-static bool evaluate_expect(Gpu *gpu, const Program *formulas, Output *output, GError **error)
-{
-    const Buffer *buffer = output->buffer;
-    const bool sum = output->expect == EXPECT_SUM;
-    const Scalar wide = scalar_is_float(buffer->scalar) ? SCALAR_DOUBLE : SCALAR_I64;
-    output->stated = exemplar_new(buffer, sum ? scalar_bytes(wide) : buffer->bytes, error);
-    return output->stated &&
-           program_evaluate(gpu, formulas, FORMULA_EXPECT_PREFIX, buffer, output->stated->data,
-                            sum ? 1 : (int64_t)(buffer->scalars / buffer->lanes), error) &&
-           take_digest(gpu, output->stated, buffer, sum ? wide : buffer->scalar, sum ? 1 : buffer->scalars, 0, error);
-}
-
 Program *truth_program(Problem *problem, const json_t *description, Addresses addresses, GError **error)
 {
+    gpu_mark(problem->gpu, ACTIVITY_TRUTH, 0);
     Program *program = program_new(problem->gpu, problem->code, description, addresses, error);
     if (!program)
         blame_suite(*error);
     return program;
 }
 
-static bool evaluate_expects(Problem *problem, Truth *truth, const json_t *description, GError **error)
+static void unload(Truth *truth)
 {
-    const Addresses addresses = {.buffers = problem->buffers, .pristine = true};
-    g_autoptr(Program) formulas = truth_program(problem, description, addresses, error);
-    for (guint i = 0; formulas && i < truth->outputs->len; i++) {
-        Output *output = &g_array_index(truth->outputs, Output, i);
-        if (output->expect != EXPECT_NONE && !evaluate_expect(problem->gpu, formulas, output, error))
-            return false;
-    }
-    return formulas;
+    g_clear_pointer(&truth->formulas, program_free);
+    g_clear_pointer(&truth->reference, program_free);
 }
 
-static bool run_on_gpu(Problem *problem, const json_t *description, GError **error)
+// Makes sure of one of a truth's programs. A problem may have a truth for each of its points, so only one keeps any.
+static bool load(Truth *truth, Program **program, const char *member, GError **error)
 {
-    const Addresses addresses = {.buffers = problem->buffers};
-    g_autoptr(Program) reference = truth_program(problem, description, addresses, error);
-    if (!reference)
+    Problem *problem = truth->problem;
+    if (problem->last_truth && problem->last_truth != truth)
+        unload(problem->last_truth);
+    problem->last_truth = truth;
+    if (*program && (*program)->setup_reads_data)
+        g_clear_pointer(program, program_free);
+    if (!*program && gpu_wait(problem->gpu, error))
+        *program = truth_program(problem, json_object_get(truth->description, member),
+                                 (Addresses){problem->buffers, NULL}, error);
+    return *program;
+}
+
+static void move_angles(Gpu *gpu, const Program *formulas, AngleMove move)
+{
+    unsigned char *variable = NULL;
+    if (cudaLibraryGetGlobal((void **)&variable, NULL, formulas->module->library, ANGLE_MOVE_NAME) == cudaSuccess)
+        cudaMemcpyAsync(variable, &move, sizeof move, cudaMemcpyHostToDevice, gpu->stream);
+    else
+        cudaGetLastError();
+}
+
+static bool run_formula(Truth *truth, const CheckedOutput *output, unsigned char *to, const Perturbation *perturbation,
+                        GError **error)
+{
+    Gpu *gpu = truth->problem->gpu;
+    const Buffer *buffer = output->buffer;
+    const int64_t count = output->expect == EXPECT_SUM ? 1 : (int64_t)(buffer->array.count / buffer->lanes);
+    if (!load(truth, &truth->formulas, "formulas", error))
         return false;
-    program_poison(problem->gpu, reference, false);
-    program_restore(problem->gpu, reference);
-    // A library may work in a stream of its own.
-    if (cuda_ok(cudaStreamSynchronize(problem->gpu->stream), error) && program_enqueue(reference, error))
-        return gpu_wait(problem->gpu, error);
+    if (perturbation)
+        move_angles(gpu, truth->formulas, (AngleMove){perturbation->key, perturbation->angle_step});
+    const bool done = program_evaluate(gpu, truth->formulas, FORMULA_EXPECT_PREFIX, buffer, to, count, error);
+    if (perturbation)
+        move_angles(gpu, truth->formulas, (AngleMove){0});
+    return done;
+}
+
+// Runs on copies of the buffers, and brings those of the outputs back.
+static bool run_on_host(const Truth *truth, const json_t *description, GError **error)
+{
+    Problem *problem = truth->problem;
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(copies, (gint)problem->buffers->len);
+    EACH_BUFFER (buffer, truth->reference_buffers) {
+        const size_t bytes = array_bytes(buffer->array);
+        unsigned char *copy = g_try_malloc(bytes + 1);
+        if (!copy)
+            return fail_point(error, STATUS_INFEASIBLE, "the host has no room for %zu bytes of '%s'", bytes,
+                              buffer->name);
+        g_ptr_array_index(copies, buffer->index) = copy;
+        if (!buffer->trouble)
+            cudaMemcpy(copy, buffer->array.data, bytes, cudaMemcpyDeviceToHost);
+    }
+    const Addresses addresses = {problem->buffers, (unsigned char *const *)copies->pdata};
+    g_autoptr(Program) reference = truth_program(problem, description, addresses, error);
+    if (!reference || !program_enqueue(reference, error))
+        return false;
+    EACH_BUFFER (buffer, truth->reference_buffers)
+        if (buffer_is_output(buffer))
+            cudaMemcpy(buffer->array.data, g_ptr_array_index(copies, buffer->index), array_bytes(buffer->array),
+                       cudaMemcpyHostToDevice);
+    return gpu_wait(problem->gpu, error);
+}
+
+static bool run_reference(Truth *truth, GError **error)
+{
+    const json_t *description = json_object_get(truth->description, "reference");
+    if (member_flag(description, "on_host"))
+        return run_on_host(truth, description, error);
+    if (load(truth, &truth->reference, "reference", error) &&
+        program_run(truth->problem->gpu, truth->reference, ACTIVITY_TRUTH, 0, error))
+        return true;
     blame_suite(*error);
     return false;
 }
 
-// Runs on copies of the buffers, and brings those of the outputs back.
-static bool run_on_host(Problem *problem, const json_t *description, GError **error)
+static bool run_source(Source *source, unsigned char *to, const Perturbation *perturbation, GError **error)
 {
-    const json_t *indices = json_object_get(description, "buffers");
-    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(copies, (gint)problem->buffers->len);
-    EACH_ITEM (index, indices) {
-        const Buffer *buffer = buffer_at(problem->buffers, index);
-        unsigned char *copy = g_try_malloc(buffer->bytes + 1);
-        if (!copy)
-            return fail_point(error, STATUS_INFEASIBLE, "the host has no room for %zu bytes of '%s'", buffer->bytes,
-                              buffer->name);
-        g_ptr_array_index(copies, json_integer_value(index)) = copy;
-        if (buffer->pristine)
-            cudaMemcpy(copy, buffer->pristine, buffer->bytes, cudaMemcpyDeviceToHost);
-        else
-            memset(copy, buffer_poison(buffer), buffer->bytes);
-    }
-    const Addresses addresses = {.buffers = problem->buffers, .on_host = (unsigned char *const *)copies->pdata};
-    g_autoptr(Program) reference = truth_program(problem, description, addresses, error);
-    if (!reference || !program_enqueue(reference, error))
-        return false;
-    EACH_ITEM (index, indices) {
-        const Buffer *buffer = buffer_at(problem->buffers, index);
-        if (buffer->role == ROLE_OUT || buffer->role == ROLE_INOUT)
-            cudaMemcpy(buffer->data, g_ptr_array_index(copies, json_integer_value(index)), buffer->bytes,
-                       cudaMemcpyHostToDevice);
-    }
-    return gpu_wait(problem->gpu, error);
-}
-
-static bool keep_answers(Gpu *gpu, Truth *truth, GError **error)
-{
-    for (guint i = 0; i < truth->outputs->len; i++) {
-        Output *output = &g_array_index(truth->outputs, Output, i);
-        if (output->stated || output->any)
-            continue;
-        output->stated = exemplar_of(gpu, output->buffer, error);
-        if (!output->stated)
-            return false;
-        // A reference says nothing about an output that it never writes.
-        if (output->buffer->role == ROLE_OUT && output->stated->digest.poison.count == output->buffer->scalars)
-            g_clear_pointer(&output->stated, exemplar_free);
-    }
-    return true;
-}
-
-static bool run_reference(Problem *problem, Truth *truth, const json_t *description, GError **error)
-{
-    gpu_mark(problem->gpu, ACTIVITY_TRUTH, 0);
-    const bool done = (member_flag(description, "on_host") ? run_on_host : run_on_gpu)(problem, description, error) &&
-                      keep_answers(problem->gpu, truth, error);
-    // No rival is to be blamed for what the reference did to the inputs.
-    EACH_ITEM (index, json_object_get(description, "buffers"))
-        buffer_mend(problem->gpu, buffer_at(problem->buffers, index));
+    const TruthSource *own = (const TruthSource *)source;
+    Gpu *gpu = own->truth->problem->gpu;
+    gpu->perturbed = perturbation;
+    const bool done =
+        own->output ? run_formula(own->truth, own->output, to, perturbation, error) : run_reference(own->truth, error);
+    gpu->perturbed = false;
+    g_prefix_error(error, "in its '%s': ", own->output ? "expect" : "reference");
     return done;
 }
 
-// NaN matches NaN, so a truth of nothing else would pass any kernel that reads its output's poison.
-static bool is_telling(const Truth *truth, GError **error)
+static Array new_answer(const CheckedOutput *output)
 {
+    const Buffer *buffer = output->buffer;
+    return processor_new_array(buffer->processor, output->expect == EXPECT_SUM ? sum_array(buffer) : buffer->array,
+                               "the answer that '%s' is checked against", buffer->name);
+}
+
+static Counter poison_count(const Buffer *buffer, Array array)
+{
+    const Pass pass = {PASS_DIGEST, .digest = {array, buffer->poison, INFINITY}};
+    return buffer->first ? 0 : processor_measure(buffer->processor, pass).digest.poison.count;
+}
+
+// A reference says nothing about an output that it never writes, unless it says that its length is 0.
+static bool is_stated(const CheckedOutput *output)
+{
+    const Buffer *buffer = output->buffer, *holder = output->length;
+    return poison_count(buffer, buffer->array) < buffer->array.count ||
+           (holder && processor_bits(holder->processor, holder->array, 0) == 0);
+}
+
+// Poison would match poison, and pass a kernel that leaves the same elements out.
+static void require_written(Source *reference, Buffer *buffer, Array answer)
+{
+    const Finding unwritten =
+        poison_count(buffer, answer) ? source_unwritten(reference, buffer, answer.data) : (Finding){0};
+    g_autofree char *words = unwritten.count ? finding_unwritten(buffer, unwritten) : NULL;
+    if (words && !buffer->processor->error)
+        fail_point(&buffer->processor->error, STATUS_WRONG,
+                   "in its 'reference', %s; if that is right, make '%s' an 'inout' or give it a 'length'", words,
+                   buffer->name);
+}
+
+// Sets `answers`, one for each output, to what the formulas and the reference give.
+static void evaluate(Truth *truth, Array *answers)
+{
+    Processor *processor = &truth->problem->gpu->processor;
+    const CheckedOutput *outputs = (const CheckedOutput *)truth->outputs->data;
     for (guint i = 0; i < truth->outputs->len; i++) {
-        const Output *output = &g_array_index(truth->outputs, Output, i);
-        const Buffer *buffer = output->buffer;
-        if (output->stated && !output->any && buffer->scalars && output->stated->digest.nan.count == buffer->scalars)
-            return fail_point(error, STATUS_WRONG, "its %s makes all of '%s' NaN%s",
-                              output->expect ? "'expect'" : "'reference'", buffer->name,
-                              output->expect ? "" : "; a buffer that is read or added to has to be 'inout'");
+        if (outputs[i].expect == EXPECT_NONE)
+            continue;
+        answers[i] = new_answer(&outputs[i]);
+        source_run(processor, &truth->sources[i].source, answers[i].data);
     }
-    return true;
+    if (!json_object_get(truth->description, "reference"))
+        return;
+    source_run(processor, &truth->sources[truth->outputs->len].source, NULL);
+    for (guint i = 0; i < truth->outputs->len; i++) {
+        if (answers[i].data || outputs[i].tolerance.any || !is_stated(&outputs[i]))
+            continue;
+        answers[i] = new_answer(&outputs[i]);
+        processor_copy(processor, answers[i], outputs[i].buffer->array.data);
+    }
+    // No rival is to be blamed for what the reference did to the inputs.
+    EACH_BUFFER (buffer, truth->reference_buffers)
+        buffer_mend(buffer);
 }
 
-static void output_release(Output *output)
+static void trim(const Truth *truth, const CheckedOutput *output, const Array *answers, Array answer)
 {
-    g_clear_pointer(&output->stated, exemplar_free);
+    const Buffer *buffer = output->buffer;
+    guint holder = 0;
+    while (g_array_index(truth->outputs, CheckedOutput, holder).buffer != output->length)
+        holder++;
+    // Such a formula gives the first contents for the elements that are left out, wherever they are.
+    if (output->expect && output->unordered && buffer->first)
+        return;
+    if (answers[holder].data)
+        output_trim(output, answer, answers[holder]);
+    else if (!buffer->processor->error)
+        fail_point(&buffer->processor->error, STATUS_BUILD_FAILED,
+                   "'%s' has a stated truth, so its length needs one too; add 'expect %s = ...'", buffer->name,
+                   output->length->name);
 }
 
-Truth *truth_for(Problem *problem, json_t *description, GError **error)
+// Takes the answer. Rivals whose formulas differ only in their tunes share one.
+static Expected *keep_answer(const CheckedOutput *output, Source *source, Array answer)
 {
-    if (problem->truth && json_equal(problem->truth->description, description))
-        return problem->truth;
-    g_clear_pointer(&problem->truth, truth_free);
-    g_autoptr(Truth) truth = g_new(Truth, 1);
-    *truth = (Truth){json_incref(description), g_array_new(FALSE, FALSE, sizeof(Output))};
-    g_array_set_clear_func(truth->outputs, (GDestroyNotify)output_release);
-    EACH_ITEM (item, json_object_get(description, "outputs")) {
-        const Output output = {buffer_at(problem->buffers, json_object_get(item, "buffer")),
-                               (Expect)member_integer(item, "expect"),
-                               member_flag(item, "any"),
-                               member_real(item, "relative"),
-                               member_real(item, "absolute"),
-                               NULL};
+    GPtrArray *stated = output->buffer->stated;
+    Expected *expected = expected_new(output, source, answer);
+    // NaN matches NaN, so a truth of nothing else would pass any kernel that reads its output's poison.
+    if (expected->digest.nan.count == answer.count && !output->buffer->processor->error)
+        fail_point(&output->buffer->processor->error, STATUS_WRONG, "its %s makes all of '%s' NaN%s",
+                   output->expect ? "'expect'" : "'reference'", output->buffer->name,
+                   output->expect ? "" : "; a buffer that is read or added to has to be 'inout'");
+    for (guint i = 0; i < stated->len; i++) {
+        Expected *equal = g_ptr_array_index(stated, i);
+        if (equal->digest.hash == expected->digest.hash && equal->array.scalar == answer.scalar &&
+            equal->array.count == answer.count) {
+            expected_free(expected);
+            return equal;
+        }
+    }
+    g_ptr_array_add(stated, expected);
+    return expected;
+}
+
+static void find_answers(Truth *truth)
+{
+    Processor *processor = &truth->problem->gpu->processor;
+    CheckedOutput *outputs = (CheckedOutput *)truth->outputs->data;
+    const guint count = truth->outputs->len;
+    g_autofree Array *answers = g_new0(Array, count);
+    evaluate(truth, answers);
+    for (guint i = 0; i < count; i++)
+        if (answers[i].data && outputs[i].length)
+            trim(truth, &outputs[i], answers, answers[i]);
+    for (guint i = 0; i < count; i++) {
+        if (answers[i].data && !outputs[i].expect)
+            require_written(&truth->sources[count].source, outputs[i].buffer, answers[i]);
+        if (!answers[i].data || processor->error) {
+            processor->release(answers[i].data);
+            continue;
+        }
+        output_sort(&outputs[i], answers[i]);
+        outputs[i].stated = keep_answer(&outputs[i], &truth->sources[outputs[i].expect ? i : count].source, answers[i]);
+    }
+}
+
+static CheckedOutput output_from(const Problem *problem, const json_t *item)
+{
+    const json_t *length = json_object_get(item, "length");
+    const Expect expect = (Expect)member_integer(item, "expect");
+    return (CheckedOutput){.buffer = buffer_at(problem->buffers, json_object_get(item, "buffer")),
+                           .expect = expect,
+                           .tolerance = tolerance_from(item),
+                           .unordered = member_flag(item, "unordered") && expect != EXPECT_SUM,
+                           .length = length ? buffer_at(problem->buffers, length) : NULL};
+}
+
+static Truth *truth_new(Problem *problem, json_t *description)
+{
+    const json_t *items = json_object_get(description, "outputs");
+    const size_t count = json_array_size(items);
+    const bool fragile = member_flag(problem->request, "fragile");
+    Truth *truth = g_new(Truth, 1);
+    *truth = (Truth){problem,
+                     json_incref(description),
+                     g_array_new(FALSE, FALSE, sizeof(CheckedOutput)),
+                     g_new(TruthSource, count + 1),
+                     buffers_of(problem->buffers, json_object_get(description, "formulas")),
+                     .reference_buffers = buffers_of(problem->buffers, json_object_get(description, "reference"))};
+    EACH_ITEM (item, items) {
+        const CheckedOutput output = output_from(problem, item);
         g_array_append_val(truth->outputs, output);
     }
-    const json_t *formulas = json_object_get(description, "formulas");
-    const json_t *reference = json_object_get(description, "reference");
-    if (formulas && !evaluate_expects(problem, truth, formulas, error))
-        g_prefix_error(error, "in its 'expect': ");
-    else if (reference && !run_reference(problem, truth, reference, error))
-        g_prefix_error(error, "in its 'reference': ");
-    else if (is_telling(truth, error))
-        problem->truth = g_steal_pointer(&truth);
-    return problem->truth;
+    for (size_t i = 0; i < count; i++)
+        truth->sources[i] = (TruthSource){{run_source, truth->formula_buffers, true, fragile},
+                                          truth,
+                                          &g_array_index(truth->outputs, CheckedOutput, i)};
+    truth->sources[count] = (TruthSource){{run_source, truth->reference_buffers, false, fragile}, truth, NULL};
+    return truth;
+}
+
+const GArray *truth_outputs(Problem *problem, json_t *description, GError **error)
+{
+    g_autofree char *key = g_string_free(message_text(description), FALSE);
+    Truth *truth = g_hash_table_lookup(problem->truths, key);
+    if (truth)
+        return truth->outputs;
+    truth = truth_new(problem, description);
+    find_answers(truth);
+    const bool found = processor_ok(&problem->gpu->processor, error);
+    // Some of its answers may have been kept even so, and they need their source. No description has such a key.
+    g_hash_table_insert(problem->truths, found ? g_steal_pointer(&key) : g_strdup_printf("%p", (void *)truth), truth);
+    return found ? truth->outputs : NULL;
 }
 
 void truth_free(Truth *truth)
 {
+    if (truth->problem->last_truth == truth)
+        truth->problem->last_truth = NULL;
+    unload(truth);
     json_decref(truth->description);
     g_array_unref(truth->outputs);
+    g_ptr_array_unref(truth->formula_buffers);
+    g_ptr_array_unref(truth->reference_buffers);
+    g_free(truth->sources);
     g_free(truth);
 }

@@ -10,8 +10,7 @@ START_TEST(each_fault_costs_only_its_own_point)
         {"twice * mode=2 *", STATUS_TIMEOUT, "after 1 s"}, {"* mode=3*", STATUS_WRONG, "y[100002] is unwritten"},
         {"twice * mode=4 *", STATUS_WRONG, "y[100002] is NaN"}, {"* mode=5*", STATUS_WRONG, "outside y, at y[100003]"},
         {"* mode=6*", STATUS_WRONG, "changed an 'in' buffer: x[100002] is 7"},
-        {"twice * mode=7 *", STATUS_CRASHED, NULL},
-        {"twice * mode=8 *", STATUS_WRONG, "right at first, but not after timing"});
+        {"twice * mode=7 *", STATUS_CRASHED, NULL}, {"twice * mode=8 *", STATUS_WRONG, "right at first"});
 }
 END_TEST
 
@@ -37,8 +36,6 @@ START_TEST(every_check_tells_right_from_wrong)
     ck_assert_int_eq(point_named(run, "majority default bug=0 block=64")->checked, CHECKED_RIVALS);
     ck_assert_int_eq(point_named(run, "alone default bug=0")->checked, CHECKED_NONE);
     ck_assert(has_note(run, "unfilled: 'y' is all zeros"));
-    ck_assert(has_note(run, "masked: the largest values in 'y'"));
-    ck_assert(!has_note(run, "product: the largest"));
 }
 END_TEST
 

@@ -1,5 +1,7 @@
 // The scripted worker stands in for cubench-worker and launches nothing. It reads each point's part from the arguments
-// of `scripted(float *y, int time_ns, int answer, int mishap)`, and the machine's from its environment:
+// of `scripted(float *y, int time_ns, int answer, int mishap)`, and the machine's from its environment.
+// Each output is one float, which the real checks judge. A stated truth is right for `answer` 0, and a negative
+// `answer` is that many floats above it.
 //
 //   SCRIPT_GPU       "none"; "shared", for another process; "hot", for throttling; "denied", for no counters;
 //                    "other", for another model.
@@ -15,7 +17,7 @@ typedef enum {
     MISHAP_HANG,        // 2
     MISHAP_DEATH,       // 3: while it is timed, with no last word.
     MISHAP_WRONG,       // 4
-    MISHAP_WRONG_LATER, // 5
+    MISHAP_WRONG_LATER, // 5: in a timed launch.
     MISHAP_INFEASIBLE,  // 6
     MISHAP_DAMAGE,      // 7: to the inputs, once it is timed.
     MISHAP_NO_GRAPH,    // 8
@@ -23,6 +25,8 @@ typedef enum {
     MISHAP_GARBAGE,     // 10: on the channel.
     MISHAP_DAMAGE_ONCE, // 11
     MISHAP_BAD_TRUTH,   // 12: the truth faults.
+    MISHAP_STALE,       // 13: on other data, it gives the answer to the first.
+    MISHAP_FRAGILE,     // 14: it faults on perturbed data.
 } Mishap;
 
 enum { SCRIPT_OVERHEAD_NS = 768 };

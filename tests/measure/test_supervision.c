@@ -39,6 +39,49 @@ START_TEST(damage_that_no_point_repeats_passes_none)
 }
 END_TEST
 
+START_TEST(a_result_that_is_left_from_other_data_fails)
+{
+    write_scene(_i ? PLAIN "tune mishap = 13, 0\nexpect y = 0"
+                   : "let answer = 0\ntune time, mishap = (1, 13), (2, 0), (3, 0)");
+    g_autoptr(Run) run = PLAY(1, "suite.cfg");
+    ASSERT_FATES(run, {"* mishap=13", STATUS_WRONG, "not on other data after timing: y[0] is 1, and"});
+}
+END_TEST
+
+START_TEST(a_fault_on_perturbed_data_is_not_blamed)
+{
+    write_scene("let answer = 0\ntune time = 1000, 2000, 3000\nlet mishap = 14");
+    g_autoptr(Run) run = PLAY(0, "suite.cfg", "--metrics", "none");
+    ck_assert_uint_eq(count_status(run, STATUS_OK), 3);
+}
+END_TEST
+
+START_TEST(a_point_has_its_error)
+{
+    write_scene("let time = 5000\nlet mishap = 0\ntune answer = 0, -3, -5000\nexpect y = 0");
+    g_autoptr(Run) run = PLAY(1, "suite.cfg");
+    ASSERT_FATES(run, {"* answer=-5000", STATUS_WRONG, "'tolerance y = 0.002' would accept it"});
+    ck_assert_double_eq(point_named(run, "b default answer=0")->error_max, 0);
+    ck_assert_double_eq(point_named(run, "b default answer=-3")->error_max, 6);
+    ck_assert_double_eq(point_named(run, "b default answer=-3")->error_mean, 6);
+    ck_assert_double_gt(point_named(run, "b default answer=-5000")->error_max, 9000);
+}
+END_TEST
+
+// The digest is of the point's own output, so the baseline's tolerance still holds.
+START_TEST(a_loosened_tolerance_does_not_pass_the_stored_gate)
+{
+    write_scene(PLAIN "let mishap = 0\nexpect y = 0");
+    g_auto(Outcome) base = CUBENCH("run", "-o", "base.h5", "--no-report");
+    assert_exit(base, 0);
+    write_scene("let time = 5000\nlet answer = -50000\nlet mishap = 0\nexpect y = 0\ntolerance y = 0.1");
+    run_free(PLAY(0, "suite.cfg"));
+    g_auto(Outcome) compared = CUBENCH("compare", "base.h5", "run.h5", "--format", "json");
+    assert_exit(compared, 4);
+    assert_contains(compared.out, "its answer in 'y' differs");
+}
+END_TEST
+
 START_TEST(a_fault_in_the_truth_is_named_as_such)
 {
     write_scene(PLAIN "axis mishap = 12, 0\nexpect y = 0");
@@ -117,6 +160,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_mishap_costs_only_its_own_point);
     tcase_add_test(tests, the_faults_of_a_large_problem_do_not_each_open_all_of_it);
     tcase_add_test(tests, damage_that_no_point_repeats_passes_none);
+    tcase_add_loop_test(tests, a_result_that_is_left_from_other_data_fails, 0, 2);
+    tcase_add_test(tests, a_fault_on_perturbed_data_is_not_blamed);
+    tcase_add_test(tests, a_point_has_its_error);
+    tcase_add_test(tests, a_loosened_tolerance_does_not_pass_the_stored_gate);
     tcase_add_test(tests, a_fault_in_the_truth_is_named_as_such);
     tcase_add_test(tests, infeasible_points_fail_a_run_only_if_their_bench_has_no_other);
     tcase_add_test(tests, rivals_outside_the_majority_are_wrong);

@@ -131,9 +131,8 @@ START_TEST(defaults_fill_in_what_the_suite_leaves_out)
     ck_assert(x->scalar == SCALAR_HALF && x->lanes == 2 && x->count == 4);
     ck_assert(x->fill.kind == FILL_UNIFORM && x->fill.reals[0] == -1 && x->fill.reals[1] == 1);
     ck_assert_int_eq(buffer_of(job, 1)->fill.kind, FILL_NONE);
-    const double relative[] = {1e-4, 1e-10, 2e-2, 0};
-    for (guint i = 0; i < G_N_ELEMENTS(relative); i++)
-        ck_assert(buffer_of(job, 2 + i)->relative == relative[i]);
+    for (guint i = 2; i < job->buffers->len; i++)
+        ck_assert(!buffer_of(job, i)->tolerance.stated && !buffer_of(job, i)->tolerance.any);
     const Stopping stopping = job->stopping;
     ck_assert(stopping.precision == 0.005 && !stopping.samples && stopping.max_time_s == 2 && stopping.timeout_s == 10);
     ck_assert(job->metrics->len == 0 && planned.run->seed == 1 && point_at(&planned, 0)->threshold == 0.02);
@@ -149,10 +148,10 @@ START_TEST(the_innermost_setting_holds)
              "[bench b.c]\ntolerance c = any\nsamples = 30\nmetrics = stalls, memory\n" LAUNCH);
     g_autoptr(Job) job = job_at(&planned, 0);
     ck_assert(job->stopping.timeout_s == 60 && job->stopping.max_time_s == 0.25 && job->stopping.samples == 30);
-    ck_assert(buffer_of(job, 0)->relative == 0.5 && buffer_of(job, 0)->absolute == 2);
-    ck_assert(buffer_of(job, 0)->expect == EXPECT_SUM && buffer_of(job, 2)->any);
-    ck_assert(buffer_of(job, 1)->relative == 1e-3 && buffer_of(job, 1)->absolute == 0);
-    ck_assert(buffer_of(job, 3)->relative == 0 && buffer_of(job, 3)->absolute == 0);
+    ck_assert(buffer_of(job, 0)->tolerance.relative == 0.5 && buffer_of(job, 0)->tolerance.absolute == 2);
+    ck_assert(buffer_of(job, 0)->expect == EXPECT_SUM && buffer_of(job, 2)->tolerance.any);
+    ck_assert(buffer_of(job, 1)->tolerance.relative == 1e-3 && buffer_of(job, 1)->tolerance.absolute == 0);
+    ck_assert(buffer_of(job, 1)->tolerance.stated && !buffer_of(job, 3)->tolerance.stated);
     ck_assert(buffer_of(job, 3)->fill.integers[0] == -2 && buffer_of(job, 3)->fill.integers[1] == 5);
     ck_assert_str_eq(g_ptr_array_index(job->metrics, 0), "stalls");
     g_autoptr(GArray) metrics = suite_file_metrics(planned.suite);

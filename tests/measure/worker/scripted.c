@@ -1,4 +1,4 @@
-#include "bench/protocol/channel.h"
+#include "bench/check/message.h"
 #include "bench/protocol/mark.h"
 #include "results/error.h"
 #include "results/record.h"
@@ -11,8 +11,12 @@
 
 typedef struct {
     json_t *points;
-    GArray *classes; // int64_t: the answer of each.
-    bool damaged, timed;
+    Processor *processor;
+    GPtrArray *buffers; // Buffer.
+    GPtrArray *none;    // What its sources may touch. They are fragile too, so that they are never run.
+    GArray *candidates; // Candidate, for each point.
+    Source truth;
+    bool timed, other_data;
     volatile uint64_t *mark;
     uint32_t serial;
     GRand *random;
@@ -43,7 +47,7 @@ static Part part_of(const Script *script, const json_t *id)
     const json_t *work = json_object_get(json_array_get(script->points, (size_t)json_integer_value(id)), "work");
     const json_t *arguments = json_object_get(json_array_get(json_object_get(work, "launches"), 0), "arguments");
     return (Part){member_integer(json_array_get(arguments, 1), "bits"),
-                  member_integer(json_array_get(arguments, 2), "bits"),
+                  (int32_t)member_integer(json_array_get(arguments, 2), "bits"),
                   (Mishap)member_integer(json_array_get(arguments, 3), "bits")};
 }
 
@@ -59,6 +63,11 @@ static Part launch(Script *script, const json_t *id)
     const Part part = part_of(script, id);
     *script->mark = mark_of(++script->serial, part.mishap == MISHAP_BAD_TRUTH ? ACTIVITY_TRUTH : ACTIVITY_KERNEL,
                             (uint32_t)json_integer_value(id));
+    if (part.mishap == MISHAP_FRAGILE &&
+        !member_flag(json_array_get(script->points, (size_t)json_integer_value(id)), "fragile")) {
+        *script->mark |= MARK_PERTURBED;
+        fault();
+    }
     if (part.mishap == MISHAP_FAULT || part.mishap == MISHAP_BAD_TRUTH)
         fault();
     if (part.mishap == MISHAP_HANG)
@@ -76,18 +85,37 @@ static json_t *failure(Status status, const char *reason)
     return json_pack("{si ss}", "status", status, "reason", reason);
 }
 
+static void candidate_release(Candidate *candidate)
+{
+    g_array_unref(candidate->outputs);
+}
+
+static void make_buffers(Script *script, size_t count)
+{
+    g_ptr_array_set_size(script->buffers, 0);
+    for (guint i = 0; i < script->candidates->len; i++)
+        candidate_forget(&g_array_index(script->candidates, Candidate, i));
+    const Buffer model = {"y", ROLE_OUT, 1, .array = {NULL, 1, SCALAR_FLOAT}};
+    while (script->buffers->len < count)
+        g_ptr_array_add(script->buffers, buffer_new(script->processor, model));
+}
+
 static json_t *open_problem(Script *script, const json_t *request)
 {
     json_decref(script->points);
     script->points = json_incref(json_object_get(request, "points"));
-    g_array_set_size(script->classes, 0);
-    script->damaged = script->timed = false;
+    script->timed = script->other_data = false;
+    g_array_set_size(script->candidates, 0);
+    make_buffers(script, json_array_size(json_object_get(request, "buffers")));
     json_auto_t *size = json_pack("{si}", "opened", (int)json_array_size(script->points));
     if (g_getenv("SCRIPT_LOG_OPENS"))
         log_line(size);
     json_t *answers = json_array();
     for (size_t i = 0; i < json_array_size(script->points); i++) {
         json_auto_t *id = json_integer((json_int_t)i);
+        const Candidate candidate = {{.buffers = script->none, .fragile = true},
+                                     g_array_new(FALSE, FALSE, sizeof(Judged))};
+        g_array_append_val(script->candidates, candidate);
         json_array_append_new(answers, part_of(script, id).mishap == MISHAP_INFEASIBLE
                                            ? failure(STATUS_INFEASIBLE, "a scripted limit")
                                            : json_object());
@@ -95,34 +123,55 @@ static json_t *open_problem(Script *script, const json_t *request)
     return json_pack("{so sf}", "points", answers, "tick_ns", 32.0);
 }
 
-static json_t *check_point(Script *script, const json_t *request, const json_t *point)
+static uint64_t bits_of_answer(int64_t answer, bool other_data)
+{
+    return bits_of_real(SCALAR_FLOAT, (double)(MAX(answer, 0) + 1) * (other_data ? 1024 : 1)) +
+           (uint64_t)MAX(-answer, 0);
+}
+
+static GArray *outputs_of(Script *script, const json_t *truth)
+{
+    GArray *outputs = g_array_new(FALSE, FALSE, sizeof(CheckedOutput));
+    EACH_ITEM (item, json_object_get(truth, "outputs")) {
+        CheckedOutput output = {g_ptr_array_index(script->buffers, member_integer(item, "buffer")),
+                                (Expect)member_integer(item, "expect"), .tolerance = tolerance_from(item)};
+        GPtrArray *stated = output.buffer->stated;
+        if (output.expect && !stated->len) {
+            const Array answer = processor_new_array(script->processor, output.buffer->array, "the truth");
+            processor_set(script->processor, answer, bits_of_answer(0, script->other_data));
+            g_ptr_array_add(stated, expected_new(&output, &script->truth, answer));
+        }
+        output.stated = output.expect ? g_ptr_array_index(stated, 0) : NULL;
+        g_array_append_val(outputs, output);
+    }
+    return outputs;
+}
+
+static json_t *check_point(Script *script, const GArray *outputs, const json_t *request, const json_t *point)
 {
     const Part part = launch(script, json_object_get(point, "id"));
-    json_object_set_new(json_array_get(script->points, (size_t)member_integer(point, "id")), "checked", json_true());
-    const json_t *class = json_array_get(json_object_get(point, "classes"), 0);
-    const bool stated = json_object_get(json_object_get(request, "truth"), "formulas");
-    if (part.mishap == MISHAP_WRONG || (stated && part.answer) ||
-        (part.mishap == MISHAP_WRONG_LATER && script->timed) ||
-        (part.mishap == MISHAP_DAMAGE && script->timed && member_flag(request, "careful")))
+    const size_t id = (size_t)member_integer(point, "id");
+    json_object_set_new(json_array_get(script->points, id), "checked", json_true());
+    if (part.mishap == MISHAP_WRONG || (part.mishap == MISHAP_DAMAGE && script->timed))
         return failure(STATUS_WRONG, "a scripted error");
-    guint found = 0;
-    while (found < script->classes->len && g_array_index(script->classes, int64_t, found) != part.answer)
-        found++;
-    if (found == script->classes->len)
-        g_array_append_val(script->classes, part.answer);
-    if (class && json_integer_value(class) != ANY_CLASS && json_integer_value(class) != found)
-        return failure(STATUS_WRONG, member_text(request, "source"));
-    json_t *output = stated ? json_pack("{sb}", "stated", true) : json_pack("{si}", "class", found);
-    json_object_set_new(output, "answer", json_pack("{sI sf}", "hash", (json_int_t)part.answer, "slack", 0.0));
-    return json_pack("{s[o] sb sI}", "outputs", output, "capturable", part.mishap != MISHAP_NO_GRAPH, "span_ns",
-                     (json_int_t)part.time_ns);
+    for (guint i = 0; i < outputs->len; i++)
+        processor_set(script->processor, g_array_index(outputs, CheckedOutput, i).buffer->array,
+                      bits_of_answer(part.answer, script->other_data && part.mishap != MISHAP_STALE));
+    json_t *answer = answer_of_check(&g_array_index(script->candidates, Candidate, id), outputs, request, point);
+    json_object_set_new(answer, "capturable", json_boolean(part.mishap != MISHAP_NO_GRAPH));
+    json_object_set_new(answer, "span_ns", json_integer(part.time_ns));
+    return answer;
 }
 
 static json_t *check_points(Script *script, const json_t *request)
 {
+    if (member_flag(request, "other_data") && !script->other_data)
+        make_buffers(script, script->buffers->len);
+    script->other_data = member_flag(request, "other_data");
+    g_autoptr(GArray) outputs = outputs_of(script, json_object_get(request, "truth"));
     json_t *answers = json_array();
     EACH_ITEM (point, json_object_get(request, "points"))
-        json_array_append_new(answers, check_point(script, request, point));
+        json_array_append_new(answers, check_point(script, outputs, request, point));
     return json_pack("{so}", "points", answers);
 }
 
@@ -137,6 +186,8 @@ static void take_sample(const Script *script, const json_t *id)
 static json_t *time_graphs(Script *script, const json_t *request)
 {
     json_t *answers = json_array();
+    json_t *wrong = json_array();
+    bool damaged = false;
     script->timed = true;
     g_usleep(1000 * g_ascii_strtoull(g_getenv("SCRIPT_DELAY_MS") ? g_getenv("SCRIPT_DELAY_MS") : "0", NULL, 10));
     EACH_ITEM (graph, json_object_get(request, "graphs")) {
@@ -147,12 +198,15 @@ static json_t *time_graphs(Script *script, const json_t *request)
                 take_sample(script, id);
             const double spread = part.mishap == MISHAP_NOISE ? 0.1 : 0.0005;
             const double time_ns = (double)part.time_ns * g_rand_double_range(script->random, 1 - spread, 1 + spread);
-            script->damaged |= part.mishap == MISHAP_DAMAGE || part.mishap == MISHAP_DAMAGE_ONCE;
+            damaged |= part.mishap == MISHAP_DAMAGE || part.mishap == MISHAP_DAMAGE_ONCE;
+            if (part.mishap == MISHAP_WRONG_LATER)
+                json_array_append_new(wrong, json_pack("{sO ss}", "id", id, "reason", "a scripted error"));
             json_array_append_new(spans, json_integer((json_int_t)time_ns + SCRIPT_OVERHEAD_NS));
         }
         json_array_append_new(answers, json_pack("{so sf}", "spans_ns", spans, "sm_clock_hz", 1.98e9));
     }
-    return json_pack("{so ss si si}", "graphs", answers, "driver", "1.0", "other_processes", machine_is("shared"),
+    return json_pack("{so so ss? ss si si}", "graphs", answers, "wrong", wrong, "damage",
+                     damaged ? "scripted damage" : NULL, "driver", "1.0", "other_processes", machine_is("shared"),
                      "throttle", machine_is("hot") ? 0x20 : 0x1);
 }
 
@@ -177,8 +231,6 @@ static json_t *answer_to(Script *script, const char *kind, const json_t *request
         return time_graphs(script, request);
     if (g_str_equal(kind, "count"))
         return count_points(script, request);
-    if (g_str_equal(kind, "audit"))
-        return json_pack("{ss?}", "damage", script->damaged ? "scripted damage" : NULL);
     return NULL;
 }
 
@@ -194,9 +246,14 @@ static json_t *facts(const char *device)
 
 int main(int argc, char **argv)
 {
-    Script script = {.classes = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+    Script script = {.processor = host_processor_new(),
+                     .buffers = g_ptr_array_new_with_free_func((GDestroyNotify)buffer_free),
+                     .none = g_ptr_array_new(),
+                     .candidates = g_array_new(FALSE, FALSE, sizeof(Candidate)),
                      .mark = mmap(NULL, MARK_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, MARK_FD, 0),
                      .random = g_rand_new_with_seed(1)};
+    script.truth = (Source){.buffers = script.none, .is_formula = true, .fragile = true};
+    g_array_set_clear_func(script.candidates, (GDestroyNotify)candidate_release);
     json_auto_t *start = json_pack("{si}", "started", getpid());
     json_auto_t *first = facts(argc > 1 ? argv[1] : "");
     log_line(start);
