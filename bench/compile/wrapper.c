@@ -195,6 +195,22 @@ static void append_scope(GString *out, const Recipe *recipe)
     }
 }
 
+// A buffer of 16-bit floats gives its elements by value, so `&x[i]` has to reach past that. The caller frees the code.
+static char *with_addresses(const Recipe *recipe, const char *code)
+{
+    char *result = g_strdup(code);
+    for (guint i = 0; i < recipe->bindings->len; i++) {
+        const Binding *binding = &g_array_index(recipe->bindings, Binding, i);
+        if (!binding_is_slot(binding) || !has_word(binding->type, "(half|bfloat16) \\*$"))
+            continue;
+        g_autofree char *pattern = g_strdup_printf("(?<!&)&\\s*%s(?=\\s*\\[)", binding->name);
+        g_autoptr(GRegex) address = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        g_autofree char *before = result;
+        result = g_regex_replace(address, before, -1, 0, "\\0.data", 0, NULL);
+    }
+    return result;
+}
+
 static void append_formula(GString *out, const Recipe *recipe, guint index)
 {
     const Formula *formula = &g_array_index(recipe->formulas, Formula, index);
@@ -211,11 +227,12 @@ static void append_formula(GString *out, const Recipe *recipe, guint index)
                                    slot++);
     g_string_append(out, ")\n{\n");
     append_scope(out, recipe);
+    g_autofree char *code = with_addresses(recipe, formula->code);
     g_string_append_printf(out,
                            "    cubench::evaluate<%s>(cubench_out, %s, [&](long long i) {\n"
                            "#line 1 \"cubench-formula-%u\"\nreturn (%s)(%s);" OWN_LINES "    });\n}\n",
                            has_word(formula->code, "\\bsum\\b") ? "true" : "false", total ? "1" : "cubench_count",
-                           index, type, formula->code);
+                           index, type, code);
 }
 
 static void append_formulas(GString *out, const Recipe *recipe)
@@ -260,6 +277,7 @@ static void append_preludes(GString *out, const char *own)
         {"cubench::Field", prelude_pack},
         {"using cubench::", prelude_math},
         {"cubench::evaluate", prelude_formulas},
+        {"(?s)^(?=.*cubench::evaluate)(?=.*(\\b(sin|cos)|#include))", prelude_angles},
         {"cubench::(open|find_symbol)", prelude_call},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)

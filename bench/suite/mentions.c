@@ -96,6 +96,9 @@ static void check_formula_buffer(const Place *place, const Mention *mention, con
     const Role role = buffer_role(buffer);
     const Name *filled = place->line->buffer ? scope_find(place->scope, word_at(place->line->names, 0)->text) : NULL;
     const char *at = mention->span.start;
+    // A table of pointers may point anywhere.
+    if (filled && mention->addressed && role != ROLE_SYMBOL)
+        return;
     if (role == ROLE_OUT)
         complain(place->reader->diagnostics, at,
                  "'%s' is an output, and the truth cannot depend on the kernel's answer", buffer->text);

@@ -96,6 +96,7 @@ typedef struct {
     bool qualifies; // `::` follows it.
     bool local;     // A formula declares it.
     bool sum_index;
+    bool addressed; // `&` comes before it, and `[` after it.
 } Mention;
 
 typedef struct {

@@ -70,7 +70,8 @@ static void find_mentions(const Reader *reader, Term *term)
                                      .called = span_is(after.span, "("),
                                      .qualifies = span_is(after.span, "::"),
                                      .local = sum_index || (formula && declares(earlier, before, after)),
-                                     .sum_index = sum_index};
+                                     .sum_index = sum_index,
+                                     .addressed = span_is(before.span, "&") && span_is(after.span, "[")};
             g_array_append_val(term->mentions, mention);
         }
         earlier = before;

@@ -44,11 +44,31 @@ START_TEST(formulas_take_any_type_and_share_a_build_across_sizes)
                        "__global__ void k(void *) {}\n");
     g_autoptr(Run) run = compile_text(
         "[bench a]\nsource = k.cu\naxis T = half, bfloat16, uint8_t\naxis n = 8, 16\nin x = T[n] each(i % 7)\n"
-        "in v = float4[n] each(make_float4(x[i], 0, 0, 1))\nout y = T[n]\nlaunch = k<<<1, 1>>>(y)\n"
+        "in v = float4[n] each(make_float4(x[i], 0, 0, 1))\nout y = T[n]\n"
+        "in to = uint64_t[2] each(i ? (uint64_t)&y[i] : (uint64_t) & x [n - 1])\nlaunch = k<<<1, 1>>>(y)\n"
         "expect y = helper(2 * x[i] + 1) + min(*(x + 1), n) + max((T)1.0f, 2) + sqrt((T)v[i].x) + sum(j, n, x[j])\n");
     for (guint i = 0; i < run->points->len; i++)
         assert_built((const Point *)run->points->pdata[i]);
     ck_assert_uint_eq(run->builds->len, 1 + 3);
+}
+END_TEST
+
+// The sines and cosines of an `expect` are renamed, in the sources too.
+START_TEST(formulas_compile_with_libraries_that_have_their_own_sines)
+{
+    write_file("k.cu", "#include <complex>\n#include <cuda/std/cmath>\n#include <cuda/std/complex>\n"
+                       "#include <cuda_bf16.h>\n#include <random>\n#include <thrust/complex.h>\n#include <valarray>\n"
+                       "struct Turn { float sin, cos; };\nusing std::cos;\n"
+                       "double on_host(int k) { return std::sin(k) + sin(std::complex<double>(k)).real(); }\n"
+                       "__device__ double wave(double a)\n{\n    Turn turn = {sinf(a), cosf(1)};\n    double s, c;\n"
+                       "    sincos(a, &s, &c);\n"
+                       "    return turn.sin + std::sin(a) + cuda::std::cos(a) + cos(2.) + s + sinpi(a) +\n"
+                       "           thrust::cos(thrust::complex<float>(a)).real();\n}\n"
+                       "__global__ void k(void *) {}\n");
+    g_autoptr(Run) run = compile_text("[bench a]\nsource = k.cu\nin sin = float[8]\nout y = float[8]\n"
+                                      "launch = k<<<1, 1>>>(y)\nexpect y = wave(i) + sin[i] * cos(i)\n");
+    assert_built(point_of(run, NULL, NULL));
+    assert_contains(point_of(run, NULL, NULL)->formulas->wrapper, "cubench_angle_move");
 }
 END_TEST
 
@@ -130,6 +150,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, formulas_give_the_same_answers_together_and_alone);
+    tcase_add_test(tests, formulas_compile_with_libraries_that_have_their_own_sines);
     tcase_add_test(tests, formulas_take_any_type_and_share_a_build_across_sizes);
     tcase_add_test(tests, a_struct_is_laid_out_and_its_misfits_are_found);
     tcase_add_test(tests, a_call_sees_its_setup_and_reports_what_goes_wrong);
