@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 
 import accuracy
+import answers
 import counters
 import gate
 import growth
@@ -19,6 +20,7 @@ import tuning
 
 PARTS: dict[str, Callable[[], None]] = {
     "accuracy": accuracy.main,
+    "answers": answers.main,
     "sweep": sweep.main,
     "tenfold": sweep.tenfold,
     "counters": counters.main,
