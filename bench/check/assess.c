@@ -143,14 +143,14 @@ static Assessment assess_under(const CheckedOutput *output, Expected *expected, 
     return assess_errors(output, expected, tolerance, true, &errors);
 }
 
-static void find_blindness(Expected *expected, const Assessment *assessment)
+static void find_trivial_pass(Expected *expected, const Assessment *assessment)
 {
     const bool surely_not_trivial = expected->digest.nonzero && (!expected->before || expected->sizes.change > 0);
     if ((!assessment->errors.differing && surely_not_trivial) || !is_refinable(expected) ||
         !passes_trivial(expected, assessment->tolerance, assessment->refined, 0))
         return;
     expected_refine(expected);
-    expected->blind = expected->moving;
+    expected->too_loose = expected->moving;
 }
 
 Assessment assess(const CheckedOutput *output, Expected *expected, unsigned char *got, bool reported)
@@ -164,7 +164,7 @@ Assessment assess(const CheckedOutput *output, Expected *expected, unsigned char
         assessment.tightened = true;
     }
     if (!assessment.excess && reported)
-        find_blindness(expected, &assessment);
+        find_trivial_pass(expected, &assessment);
     return assessment;
 }
 

@@ -121,16 +121,16 @@ void buffer_mend(Buffer *buffer)
     buffer_restore(buffer);
 }
 
-Range buffer_range(const Buffer *buffer)
+ValueRange buffer_range(const Buffer *buffer)
 {
     const Array first = array_at(buffer->array, buffer->first);
-    Range range = {buffer->fill.reals[0], buffer->fill.reals[1]};
+    ValueRange range = {buffer->fill.reals[0], buffer->fill.reals[1]};
     if (buffer->fill.kind != FILL_UNIFORM && buffer->fill.kind != FILL_NORMAL) {
         const Pass pass = {PASS_EXTREMES, .plain.array = first};
         const Extremes found = processor_measure(buffer->processor, pass).extremes;
-        range = (Range){real_of_key(first.scalar, ~found.least_inverted), real_of_key(first.scalar, found.most)};
+        range = (ValueRange){real_of_key(first.scalar, ~found.least_inverted), real_of_key(first.scalar, found.most)};
     }
-    return buffer->fill.kind != FILL_NORMAL && range.low < range.high ? range : (Range){-INFINITY, INFINITY};
+    return buffer->fill.kind != FILL_NORMAL && range.low < range.high ? range : (ValueRange){-INFINITY, INFINITY};
 }
 
 void buffer_perturb(const Buffer *buffer, unsigned char *to, uint64_t key, double step, bool exact_too)

@@ -61,7 +61,7 @@ void buffer_mend(Buffer *buffer);
 void buffer_set_guard(Buffer *buffer, Guard guard);
 
 // The range that changes to its floats have to keep, since code may rely on it, as on a box around its particles.
-Range buffer_range(const Buffer *buffer);
+ValueRange buffer_range(const Buffer *buffer);
 
 // Writes its first contents to `to`, with floats moved as PerturbPass says.
 // With `exact_too`, whole numbers move even if they are not random.

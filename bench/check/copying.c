@@ -4,7 +4,7 @@
 enum { CONVINCING_BITS = 20 };
 
 // Returns whether there is any input of that type.
-static bool tag_inputs(const Source *source, TagPass pass)
+static bool tag_inputs(const AnswerSource *source, TagPass pass)
 {
     const Scalar scalar = pass.array.scalar;
     bool any = false;
@@ -22,7 +22,7 @@ static bool tag_inputs(const Source *source, TagPass pass)
     return any;
 }
 
-bool only_copies(Source *source, const Expected *expected, unsigned char *got)
+bool only_copies(AnswerSource *source, const Expected *expected, unsigned char *got)
 {
     const Buffer *buffer = expected->buffer;
     Processor *processor = buffer->processor;

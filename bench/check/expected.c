@@ -21,7 +21,7 @@ static bool holds_integers(Array array, const Digest *digest)
     return scalar_bytes(array.scalar) >= 4 && digest->subnormal > 4 * digest->tiny + MIN(array.count / 1024, 2);
 }
 
-Expected *expected_new(const CheckedOutput *output, Source *source, Array array)
+Expected *expected_new(const CheckedOutput *output, AnswerSource *source, Array array)
 {
     Buffer *buffer = output->buffer;
     Processor *processor = buffer->processor;

@@ -25,7 +25,7 @@ typedef struct {
 
 struct Expected {
     Buffer *buffer;
-    Source *source;
+    AnswerSource *source;
     Array array;
     unsigned char *before; // What its elements change from, or NULL. For a sum it has its own.
     bool unordered;
@@ -41,7 +41,7 @@ struct Expected {
     uint64_t moving; // How many elements move at all.
 
     Trivial trivial; // The last that was needed.
-    bool blind;      // An output that takes no work would pass, though the answer follows the inputs.
+    bool too_loose;  // An output that takes no work would pass, though the answer follows the inputs.
 };
 
 // The type and size of a buffer's sum, and a new array that holds the sum from a digest of the buffer.
@@ -49,7 +49,7 @@ Array sum_array(const Buffer *buffer);
 Array sum_new(const Buffer *buffer, const Digest *digest);
 
 // Takes `array`, which holds what `source` gave for the output, trimmed and sorted.
-Expected *expected_new(const CheckedOutput *output, Source *source, Array array);
+Expected *expected_new(const CheckedOutput *output, AnswerSource *source, Array array);
 void expected_free(Expected *expected);
 
 // Queues the resetting of an array's elements past the length that is first in `length`, and its sorting, as far as

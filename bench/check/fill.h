@@ -72,7 +72,7 @@ HOST_DEVICE uint64_t fill_bits(const FillPass *fill, uint64_t index)
 
 typedef struct {
     double low, high;
-} Range;
+} ValueRange;
 
 // Copies floats, and moves each by a random share of itself. `step` is the root mean square of those shares, and its
 // negative moves each the other way.
@@ -82,7 +82,7 @@ typedef struct {
     uint64_t key;
     double step;
     double least_normal; // Anything smaller stays, since it may be an integer in an array of structs.
-    Range range;         // No value leaves this range.
+    ValueRange range;    // No value leaves this range.
     bool keeps_whole;    // Whole numbers stay, since they may be indices, flags or masks.
 } PerturbPass;
 
@@ -108,7 +108,7 @@ typedef struct {
     unsigned char *from, *suspect;
     uint64_t tag;
     unsigned width;
-    Range range; // No value leaves this range.
+    ValueRange range; // No value leaves this range.
 } TagPass;
 
 typedef struct {

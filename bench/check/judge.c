@@ -137,23 +137,23 @@ static char *judge_stated(Candidate *candidate, Judged *judged, bool reported)
 
 // `earlier` is the class that an earlier launch on the same data was of. Being right later does not make up for it.
 static char *judge_by_rivals(Candidate *candidate, Judged *judged, const Expected *earlier, int64_t class,
-                             Demand demand)
+                             JudgeOptions options)
 {
     const Buffer *buffer = judged->output.buffer;
     Expected *wanted = g_ptr_array_index(buffer->classes, class);
     char *words = earlier && earlier != wanted
-                      ? hold_to(candidate, judged, wanted, earlier->array.data, demand.whose, false)
+                      ? hold_to(candidate, judged, wanted, earlier->array.data, options.whose, false)
                       : NULL;
     judged->class = class;
-    return words ? words : hold_to(candidate, judged, wanted, buffer->array.data, demand.whose, !demand.other_data);
+    return words ? words : hold_to(candidate, judged, wanted, buffer->array.data, options.whose, !options.other_data);
 }
 
-static char *judge_output(Candidate *candidate, Judged *judged, int64_t class, Demand demand)
+static char *judge_output(Candidate *candidate, Judged *judged, int64_t class, JudgeOptions options)
 {
     const CheckedOutput *output = &judged->output;
     const Buffer *buffer = output->buffer;
     const Expected *earlier = judged->class == ANY_CLASS ? NULL : judged->expected;
-    const bool reported = !demand.other_data;
+    const bool reported = !options.other_data;
     if (output->stated && output->expect != EXPECT_SUM) {
         output_sort(output, buffer->array);
         return judge_stated(candidate, judged, reported);
@@ -169,7 +169,7 @@ static char *judge_output(Candidate *candidate, Judged *judged, int64_t class, D
         return words;
     output_sort(output, buffer->array);
     if (class != ANY_CLASS)
-        return judge_by_rivals(candidate, judged, earlier, class, demand);
+        return judge_by_rivals(candidate, judged, earlier, class, options);
     classify(candidate, judged, &digest, reported);
     if (judged->expected && reported)
         record_answer(judged, buffer->array.data);
@@ -226,10 +226,10 @@ static char *finish_output(Judged *judged)
     return judged->unproven && judged->assessment.unproven ? finding_unproven(output) : NULL;
 }
 
-char *judge_launch(Candidate *candidate, const GArray *outputs, Demand demand)
+char *judge_launch(Candidate *candidate, const GArray *outputs, JudgeOptions options)
 {
     start_judging(candidate, outputs);
-    if (!demand.other_data && changes_nothing(outputs))
+    if (!options.other_data && changes_nothing(outputs))
         return g_strdup("it changes none of its outputs; if that is right, say so with an 'expect' for each element");
     char *words = NULL;
     for (guint i = 0; i < outputs->len && !words; i++)
@@ -237,7 +237,7 @@ char *judge_launch(Candidate *candidate, const GArray *outputs, Demand demand)
             words = trim_to_length(&g_array_index(outputs, CheckedOutput, i));
     for (guint i = 0; i < outputs->len && !words; i++) {
         Judged *judged = &g_array_index(candidate->outputs, Judged, i);
-        words = judge_output(candidate, judged, demand.classes ? demand.classes[i] : ANY_CLASS, demand);
+        words = judge_output(candidate, judged, options.classes ? options.classes[i] : ANY_CLASS, options);
         if (!words)
             words = finish_output(judged);
     }

@@ -20,7 +20,7 @@ typedef struct {
 
 // A point's work, as the checks see it.
 typedef struct {
-    Source source;
+    AnswerSource source;
     GArray *outputs; // Judged.
 } Candidate;
 
@@ -28,12 +28,12 @@ typedef struct {
     const int64_t *classes; // For each output, the class that it must be of, or ANY_CLASS.
     const char *whose;      // Whose answer such a class is, as in "most rivals give".
     bool other_data;        // The candidate has been checked on the problem's first data.
-} Demand;
+} JudgeOptions;
 
 // Holds what the buffers hold now against `outputs`, an array of CheckedOutput, and records that in the candidate.
 // An output with no stated truth joins the first class that it is close to, or founds one. Returns NULL if all are
 // right, and else why not. The caller frees that.
-char *judge_launch(Candidate *candidate, const GArray *outputs, Demand demand);
+char *judge_launch(Candidate *candidate, const GArray *outputs, JudgeOptions options);
 
 // Forgets the answers that the candidate was held to, before they are freed.
 void candidate_forget(Candidate *candidate);

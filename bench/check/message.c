@@ -29,8 +29,8 @@ json_t *answer_of_check(Candidate *candidate, const GArray *outputs, const json_
         classes[i] = class ? json_integer_value(class) : ANY_CLASS;
         all_stated &= output->stated || output->tolerance.any;
     }
-    const Demand demand = {classes, member_text(request, "source"), member_flag(request, "other_data")};
-    g_autofree char *words = judge_launch(candidate, outputs, demand);
+    const JudgeOptions options = {classes, member_text(request, "source"), member_flag(request, "other_data")};
+    g_autofree char *words = judge_launch(candidate, outputs, options);
     double most = NAN, mean = NAN;
     candidate_errors(candidate, &most, &mean);
     // A point can be wrong for other reasons than the size of its errors, which would then only mislead.
@@ -49,7 +49,7 @@ json_t *answer_of_check(Candidate *candidate, const GArray *outputs, const json_
     json_t *described = json_array();
     for (guint i = 0; i < outputs->len; i++)
         json_array_append_new(described,
-                              describe_output(&g_array_index(candidate->outputs, Judged, i), !demand.other_data));
+                              describe_output(&g_array_index(candidate->outputs, Judged, i), !options.other_data));
     json_object_set_new(answer, "outputs", described);
     return answer;
 }

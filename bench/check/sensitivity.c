@@ -10,14 +10,14 @@ enum {
 // The measuring of the sensitivity of one source's answers.
 typedef struct {
     Processor *processor;
-    Source *source;
+    AnswerSource *source;
     GPtrArray *answers; // Expected: those that are being tried at `step`.
     Array values;       // Where a formula leaves its own.
     double step, angle_weight;
     unsigned perturbations;
 } Probe;
 
-static void add_answers(GPtrArray *answers, const GPtrArray *candidates, const Source *source)
+static void add_answers(GPtrArray *answers, const GPtrArray *candidates, const AnswerSource *source)
 {
     for (guint i = 0; i < candidates->len; i++) {
         Expected *expected = g_ptr_array_index(candidates, i);
@@ -116,7 +116,7 @@ static void measure_sensitivity(Probe *probe, const GPtrArray *answers, double c
 
 void expected_refine(Expected *expected)
 {
-    Source *source = expected->source;
+    AnswerSource *source = expected->source;
     g_autoptr(GPtrArray) answers = g_ptr_array_new();
     if (expected->refined)
         return;

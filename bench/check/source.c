@@ -1,6 +1,6 @@
 #include "bench/check/source.h"
 
-void source_launch(Processor *processor, Source *source, unsigned char *to, const Perturbation *perturbation)
+void source_launch(Processor *processor, AnswerSource *source, unsigned char *to, const Perturbation *perturbation)
 {
     if (!source->is_formula)
         EACH_BUFFER (buffer, source->buffers)
@@ -9,7 +9,7 @@ void source_launch(Processor *processor, Source *source, unsigned char *to, cons
         source->run(source, to, perturbation, &processor->error);
 }
 
-void source_run(Processor *processor, Source *source, unsigned char *to)
+void source_run(Processor *processor, AnswerSource *source, unsigned char *to)
 {
     EACH_BUFFER (buffer, source->buffers)
         if (buffer_needs_restoring(buffer))
@@ -17,7 +17,7 @@ void source_run(Processor *processor, Source *source, unsigned char *to)
     source_launch(processor, source, to, NULL);
 }
 
-GArray *outputs_save(const Source *source)
+GArray *outputs_save(const AnswerSource *source)
 {
     GArray *saved = g_array_new(FALSE, FALSE, sizeof(Array));
     EACH_BUFFER (buffer, source->buffers) {
@@ -30,7 +30,7 @@ GArray *outputs_save(const Source *source)
     return saved;
 }
 
-void outputs_put_back(const Source *source, GArray *saved)
+void outputs_put_back(const AnswerSource *source, GArray *saved)
 {
     EACH_BUFFER (buffer, source->buffers) {
         unsigned char *copy = g_array_index(saved, Array, buffer_index).data;
@@ -41,7 +41,7 @@ void outputs_put_back(const Source *source, GArray *saved)
     g_array_unref(saved);
 }
 
-Finding source_unwritten(Source *source, Buffer *buffer, unsigned char *answer)
+Finding source_unwritten(AnswerSource *source, Buffer *buffer, unsigned char *answer)
 {
     Processor *processor = buffer->processor;
     const Array first = processor_new_array(processor, buffer->array, "a copy of '%s'", buffer->name);

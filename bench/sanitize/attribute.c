@@ -16,7 +16,7 @@ Sanitizer examination_finding(const Examination *examination)
     return check;
 }
 
-static Examination *member_of(const Attribution *attribution, const Replay *replay, guint index)
+static Examination *member_of(const Attribution *attribution, const ToolReplay *replay, guint index)
 {
     return g_hash_table_lookup(attribution->by_point, g_ptr_array_index(replay->points, index));
 }
@@ -29,7 +29,7 @@ static void set_result(ToolResult *result, ToolResult other)
 
 static void add_batches(GArray *batches, const GPtrArray *examinations, Sanitizer check, bool brief)
 {
-    Replay *batch = NULL;
+    ToolReplay *batch = NULL;
     for (guint i = 0; i < examinations->len; i++) {
         const Examination *examination = g_ptr_array_index(examinations, i);
         if (examination->brief != brief || !(examination->wanted & 1U << check) ||
@@ -45,7 +45,7 @@ static void add_batches(GArray *batches, const GPtrArray *examinations, Sanitize
 static void take_results(const Attribution *attribution, const GArray *replays)
 {
     for (guint i = 0; i < replays->len; i++) {
-        const Replay *replay = &g_array_index(replays, Replay, i);
+        const ToolReplay *replay = &g_array_index(replays, ToolReplay, i);
         const ToolOutcome outcome = replay->result.outcome;
         for (guint p = 0; outcome != TOOL_NOT_RUN && p < replay->points->len; p++) {
             ToolResult *result = &member_of(attribution, replay, p)->results[replay->check];
@@ -62,15 +62,15 @@ static bool run_and_take(const Attribution *attribution, GArray *replays, guint 
     return ended;
 }
 
-static Replay *add_single(GArray *replays, const Examination *examination, Sanitizer check)
+static ToolReplay *add_single(GArray *replays, const Examination *examination, Sanitizer check)
 {
-    Replay *single = replays_add(replays, check, examination->brief);
+    ToolReplay *single = replays_add(replays, check, examination->brief);
     g_ptr_array_add(single->points, examination->point);
     return single;
 }
 
 // One finding is enough to make a point wrong, so its other checks are not repeated.
-static bool needs_single(const Attribution *attribution, const Replay *batch, const Examination *examination)
+static bool needs_single(const Attribution *attribution, const ToolReplay *batch, const Examination *examination)
 {
     const Sanitizer found = examination_finding(examination);
     if (found != SANITIZER_COUNT)
@@ -83,11 +83,11 @@ static bool split_batches(const Attribution *attribution, const GArray *batches,
 {
     g_autoptr(GArray) singles = replays_new();
     for (guint i = 0; i < batches->len; i++) {
-        const Replay *batch = &g_array_index(batches, Replay, i);
+        const ToolReplay *batch = &g_array_index(batches, ToolReplay, i);
         for (guint p = 0; p < batch->points->len; p++) {
             if (!needs_single(attribution, batch, member_of(attribution, batch, p)))
                 continue;
-            Replay *single = add_single(singles, member_of(attribution, batch, p), batch->check);
+            ToolReplay *single = add_single(singles, member_of(attribution, batch, p), batch->check);
             single->urgent = single->wants_lines = batch->result.outcome == TOOL_FOUND;
         }
     }
@@ -109,7 +109,7 @@ static bool retry_failures(const Attribution *attribution, const GPtrArray *exam
 }
 
 // A batch's finding that none of its points shows alone condemns none of them, but does not let them pass either.
-static void keep_stray_finding(const Attribution *attribution, const Replay *batch)
+static void keep_stray_finding(const Attribution *attribution, const ToolReplay *batch)
 {
     for (guint p = 0; p < batch->points->len; p++)
         if (examination_finding(member_of(attribution, batch, p)) != SANITIZER_COUNT)
@@ -139,7 +139,7 @@ bool attribute_findings(Replayer *replayer, const GPtrArray *examinations, GErro
         !split_batches(&attribution, batches, error) || !retry_failures(&attribution, examinations, error))
         return false;
     for (guint i = 0; i < batches->len; i++)
-        if (g_array_index(batches, Replay, i).result.outcome == TOOL_FOUND)
-            keep_stray_finding(&attribution, &g_array_index(batches, Replay, i));
+        if (g_array_index(batches, ToolReplay, i).result.outcome == TOOL_FOUND)
+            keep_stray_finding(&attribution, &g_array_index(batches, ToolReplay, i));
     return true;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     Point *point;
     unsigned wanted; // The set of Sanitizer that it is to be launched under.
-    bool brief;      // As in Replay.
+    bool brief;      // As in ToolReplay.
     ToolResult results[SANITIZER_COUNT];
 } Examination;
 

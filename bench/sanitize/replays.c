@@ -22,10 +22,10 @@ typedef struct {
     gint64 start_us;
     size_t done;
     ToolProcess *processes[MOST_TOOL_PROCESSES];
-    Replay *running[MOST_TOOL_PROCESSES];
-} Schedule;
+    ToolReplay *running[MOST_TOOL_PROCESSES];
+} ReplayPool;
 
-static void replay_release(Replay *replay)
+static void replay_release(ToolReplay *replay)
 {
     g_ptr_array_unref(replay->points);
     g_free(replay->result.words);
@@ -33,16 +33,16 @@ static void replay_release(Replay *replay)
 
 GArray *replays_new(void)
 {
-    GArray *replays = g_array_new(FALSE, FALSE, sizeof(Replay));
+    GArray *replays = g_array_new(FALSE, FALSE, sizeof(ToolReplay));
     g_array_set_clear_func(replays, (GDestroyNotify)replay_release);
     return replays;
 }
 
-Replay *replays_add(GArray *replays, Sanitizer check, bool brief)
+ToolReplay *replays_add(GArray *replays, Sanitizer check, bool brief)
 {
-    const Replay replay = {.check = check, .points = g_ptr_array_new(), .brief = brief};
+    const ToolReplay replay = {.check = check, .points = g_ptr_array_new(), .brief = brief};
     g_array_append_val(replays, replay);
-    return &g_array_index(replays, Replay, replays->len - 1);
+    return &g_array_index(replays, ToolReplay, replays->len - 1);
 }
 
 static void share_blob(gpointer hash, gpointer bytes, gpointer blobs)
@@ -67,36 +67,36 @@ static gboolean has_other_code(gpointer original, gpointer lined, G_GNUC_UNUSED 
 }
 
 // A point that gets no copy only lacks its lines, so nothing here is an error.
-static void compile_lined_copies(const Schedule *schedule, const GArray *replays)
+static void compile_lined_copies(const ReplayPool *pool, const GArray *replays)
 {
-    const Replayer *replayer = schedule->replayer;
-    g_autoptr(Compilation) compilation = compilation_new(replayer->side.suite, schedule->copies, &replayer->compile);
+    const Replayer *replayer = pool->replayer;
+    g_autoptr(Compilation) compilation = compilation_new(replayer->side.suite, pool->copies, &replayer->compile);
     for (guint i = 0; i < replays->len; i++) {
-        const Replay *replay = &g_array_index(replays, Replay, i);
+        const ToolReplay *replay = &g_array_index(replays, ToolReplay, i);
         for (guint p = 0; replay->wants_lines && p < replay->points->len; p++) {
             Point *point = g_ptr_array_index(replay->points, p);
-            Point *copy = copy_point(schedule->copies, point);
+            Point *copy = copy_point(pool->copies, point);
             compilation_add(compilation, copy);
-            g_hash_table_insert(schedule->lined, point, copy);
+            g_hash_table_insert(pool->lined, point, copy);
         }
     }
     if (compilation_finish(compilation, NULL))
-        g_hash_table_foreach_remove(schedule->lined, has_other_code, NULL);
+        g_hash_table_foreach_remove(pool->lined, has_other_code, NULL);
     else
-        g_hash_table_remove_all(schedule->lined);
+        g_hash_table_remove_all(pool->lined);
 }
 
-static ToolProcess *start_process(const Schedule *schedule, const Replay *replay, GError **error)
+static ToolProcess *start_process(const ReplayPool *pool, const ToolReplay *replay, GError **error)
 {
-    const Replayer *replayer = schedule->replayer;
+    const Replayer *replayer = pool->replayer;
     const ReplaySetup setup = {
-        {schedule->copies, replayer->side.suite}, &replayer->device, replayer->index, replay->check != SANITIZER_INIT};
+        {pool->copies, replayer->side.suite}, &replayer->device, replayer->index, replay->check != SANITIZER_INIT};
     g_autofree Point **copies = g_new(Point *, replay->points->len);
     double timeout_s = 0;
     for (guint i = 0; i < replay->points->len; i++) {
         const Point *point = g_ptr_array_index(replay->points, i);
-        Point *lined = g_hash_table_lookup(schedule->lined, point);
-        copies[i] = lined ? lined : copy_point(schedule->copies, point);
+        Point *lined = g_hash_table_lookup(pool->lined, point);
+        copies[i] = lined ? lined : copy_point(pool->copies, point);
         g_autoptr(Job) job = job_new(setup.side.suite, setup.side.run, copies[i], setup.device);
         timeout_s = fmax(timeout_s, job ? job->stopping.timeout_s : 0);
     }
@@ -107,43 +107,42 @@ static ToolProcess *start_process(const Schedule *schedule, const Replay *replay
                : NULL;
 }
 
-static void count_result(Schedule *schedule, const Replay *replay)
+static void count_result(ReplayPool *pool, const ToolReplay *replay)
 {
     const ToolOutcome outcome = replay->result.outcome;
-    schedule->replayer->has_worked |= outcome == TOOL_CLEAN || outcome == TOOL_FOUND;
-    schedule->replayer->failures += outcome == TOOL_FAILED;
-    schedule->done++;
+    pool->replayer->has_worked |= outcome == TOOL_CLEAN || outcome == TOOL_FOUND;
+    pool->replayer->failures += outcome == TOOL_FAILED;
+    pool->done++;
 }
 
-static void start_replay(Schedule *schedule, guint slot, Replay *replay)
+static void start_replay(ReplayPool *pool, guint slot, ToolReplay *replay)
 {
-    const Replayer *replayer = schedule->replayer;
-    const bool late = (double)(g_get_monotonic_time() - schedule->start_us) / G_USEC_PER_SEC >= BRIEF_LIMIT_S;
+    const Replayer *replayer = pool->replayer;
+    const bool late = (double)(g_get_monotonic_time() - pool->start_us) / G_USEC_PER_SEC >= BRIEF_LIMIT_S;
     const bool hopeless = !replayer->has_worked && replayer->failures > MOST_TOOL_PROCESSES;
     g_autoptr(GError) error = NULL;
     if (!hopeless && !(late && replay->brief && !replay->urgent))
-        schedule->processes[slot] = start_process(schedule, replay, &error);
-    schedule->running[slot] = replay;
+        pool->processes[slot] = start_process(pool, replay, &error);
+    pool->running[slot] = replay;
     if (error)
         replay->result = (ToolResult){.outcome = TOOL_FAILED, .words = g_strdup(error->message)};
-    if (!schedule->processes[slot])
-        count_result(schedule, replay);
+    if (!pool->processes[slot])
+        count_result(pool, replay);
 }
 
-static void advance_processes(Schedule *schedule)
+static void advance_processes(ReplayPool *pool)
 {
     struct pollfd outputs[MOST_TOOL_PROCESSES];
     for (guint slot = 0; slot < MOST_TOOL_PROCESSES; slot++) {
-        const ToolProcess *process = schedule->processes[slot];
+        const ToolProcess *process = pool->processes[slot];
         outputs[slot] = (struct pollfd){.fd = process ? tool_process_fd(process) : -1, .events = POLLIN};
     }
     poll(outputs, MOST_TOOL_PROCESSES, POLL_INTERVAL_MS);
     for (guint slot = 0; slot < MOST_TOOL_PROCESSES; slot++) {
-        if (!schedule->processes[slot] ||
-            !tool_process_advance(schedule->processes[slot], &schedule->running[slot]->result))
+        if (!pool->processes[slot] || !tool_process_advance(pool->processes[slot], &pool->running[slot]->result))
             continue;
-        g_clear_pointer(&schedule->processes[slot], tool_process_free);
-        count_result(schedule, schedule->running[slot]);
+        g_clear_pointer(&pool->processes[slot], tool_process_free);
+        count_result(pool, pool->running[slot]);
     }
 }
 
@@ -153,20 +152,20 @@ bool replays_run(Replayer *replayer, GArray *replays, guint width, GError **erro
         return true;
     g_autoptr(Run) copies = run_for_copies(replayer->side.run);
     g_autoptr(GHashTable) lined = g_hash_table_new(NULL, NULL);
-    Schedule schedule = {.replayer = replayer, .copies = copies, .lined = lined};
+    ReplayPool pool = {.replayer = replayer, .copies = copies, .lined = lined};
     if (replayer->compile.amend)
-        compile_lined_copies(&schedule, replays);
-    schedule.start_us = g_get_monotonic_time();
-    for (guint next = 0; schedule.done < replays->len && !*replayer->compile.stop;) {
-        replayer->monitor->progress(replayer->monitor, "sanitizing", schedule.done, replays->len);
+        compile_lined_copies(&pool, replays);
+    pool.start_us = g_get_monotonic_time();
+    for (guint next = 0; pool.done < replays->len && !*replayer->compile.stop;) {
+        replayer->monitor->progress(replayer->monitor, "sanitizing", pool.done, replays->len);
         for (guint slot = 0; slot < width; slot++)
-            while (!schedule.processes[slot] && next < replays->len)
-                start_replay(&schedule, slot, &g_array_index(replays, Replay, next++));
-        advance_processes(&schedule);
+            while (!pool.processes[slot] && next < replays->len)
+                start_replay(&pool, slot, &g_array_index(replays, ToolReplay, next++));
+        advance_processes(&pool);
     }
     for (guint slot = 0; slot < width; slot++)
-        g_clear_pointer(&schedule.processes[slot], tool_process_free);
-    if (schedule.done < replays->len)
+        g_clear_pointer(&pool.processes[slot], tool_process_free);
+    if (pool.done < replays->len)
         return fail_with(error, EXIT_FAILED, "interrupted");
     replayer->monitor->progress(replayer->monitor, "sanitizing", replays->len, replays->len);
     return true;

@@ -30,13 +30,13 @@ typedef struct {
     bool urgent;       // It is started however long the ones before it took.
     bool wants_lines;  // It runs a copy of the code that has line tables, if one can be made.
     ToolResult result;
-} Replay;
+} ToolReplay;
 
-// A new array of Replay, which owns their points and results.
+// A new array of ToolReplay, which owns their points and results.
 GArray *replays_new(void);
 
 // Adds a replay of no points yet. The pointer is valid until the next is added.
-Replay *replays_add(GArray *replays, Sanitizer check, bool brief);
+ToolReplay *replays_add(GArray *replays, Sanitizer check, bool brief);
 
 // Runs the replays, `width` at a time. Those that are brief and not urgent are left out once the first few seconds have
 // passed, and all are if the tool keeps failing and has never worked. It fails only if it is interrupted.

@@ -20,12 +20,12 @@ static void mend_all(const Program *program)
         buffer_mend(buffer);
 }
 
-// Launches a rival on disguised data, unchecked. Whatever it leaves in its module is then of no use to the next launch.
-static bool launch_disguised(const Problem *problem, Rival *rival, GError **error)
+// Launches a rival on altered data, unchecked. Whatever it leaves in its module is then of no use to the next launch.
+static bool launch_on_altered_data(const Problem *problem, Rival *rival, GError **error)
 {
     if (rival->candidate.source.fragile)
         return true;
-    data_disguise(problem, rival->program->buffers, !rival->program->call);
+    data_alter(problem, rival->program->buffers, !rival->program->call);
     program_poison(rival->program);
     problem->gpu->perturbed = true;
     const bool done = program_run(problem->gpu, rival->program, ACTIVITY_KERNEL, rival->id, error);
@@ -34,16 +34,16 @@ static bool launch_disguised(const Problem *problem, Rival *rival, GError **erro
     return done;
 }
 
-static bool try_call(const Problem *problem, Rival *rival, bool disguised, bool *capturable, GError **error)
+static bool try_call(const Problem *problem, Rival *rival, bool altered, bool *capturable, GError **error)
 {
     Gpu *gpu = problem->gpu;
     program_restore(gpu, rival->program);
-    if (disguised)
-        data_disguise(problem, rival->program->buffers, false);
-    gpu->perturbed = disguised;
+    if (altered)
+        data_alter(problem, rival->program->buffers, false);
+    gpu->perturbed = altered;
     const bool done = sample_try_call(gpu, rival, capturable, error);
     gpu->perturbed = false;
-    if (disguised)
+    if (altered)
         mend_all(rival->program);
     return done;
 }
@@ -54,14 +54,14 @@ static bool prepare_first_launch(const Problem *problem, Rival *rival, bool *cap
 {
     const Program *program = rival->program;
     Rival *predecessor = g_hash_table_lookup(problem->passed, program->module);
-    const bool disguised = program->module->stateful && !rival->candidate.source.fragile &&
-                           (problem->other_data || !has_random_input(program));
+    const bool altered = program->module->stateful && !rival->candidate.source.fragile &&
+                         (problem->other_data || !has_random_input(program));
     rival->launched = true;
-    if (program->call ? !try_call(problem, rival, disguised, capturable, error)
-                      : disguised && !predecessor && !launch_disguised(problem, rival, error))
+    if (program->call ? !try_call(problem, rival, altered, capturable, error)
+                      : altered && !predecessor && !launch_on_altered_data(problem, rival, error))
         return false;
     return !program->module->stateful || !predecessor || predecessor == rival || predecessor->setup_outdated ||
-           launch_disguised(problem, predecessor, error);
+           launch_on_altered_data(problem, predecessor, error);
 }
 
 static bool set_up_again(Rival *rival, GError **error)

@@ -6,7 +6,7 @@
 static const double CLEAR_STEP = 1.0 / 16;
 
 // Each use of a buffer's key has its own number.
-enum { FIRST_DATA, OTHER_DATA, DISGUISE, CLEAR_PERTURBATION = 100 };
+enum { FIRST_DATA, OTHER_DATA, ALTERED_DATA, CLEAR_PERTURBATION = 100 };
 
 static const json_t *description_of(const Problem *problem, const Buffer *buffer)
 {
@@ -88,37 +88,37 @@ bool data_make(Problem *problem, GError **error)
 
 bool data_change(Problem *problem, GError **error)
 {
-    bool random = false, blind = false;
+    bool random = false, too_loose = false;
     EACH_BUFFER (buffer, problem->buffers) {
         random |= buffer_is_random(buffer);
         for (guint i = 0; i < buffer->stated->len; i++)
-            blind |= ((const Expected *)g_ptr_array_index(buffer->stated, i))->blind;
+            too_loose |= ((const Expected *)g_ptr_array_index(buffer->stated, i))->too_loose;
     }
     problem->other_data = true;
     problem_set_guards(problem, GUARD_NEGATIVE);
     for (guint i = 0; i < problem->rivals->len; i++) {
         Rival *rival = &g_array_index(problem->rivals, Rival, i);
         candidate_forget(&rival->candidate);
-        rival->setup_outdated = (random || blind) && rival->program && rival->program->setup_reads_data;
+        rival->setup_outdated = (random || too_loose) && rival->program && rival->program->setup_reads_data;
     }
-    if (!random && !blind)
+    if (!random && !too_loose)
         return true;
     g_hash_table_remove_all(problem->truths);
     EACH_BUFFER (buffer, problem->buffers) {
         g_ptr_array_set_size(buffer->stated, 0);
         g_ptr_array_set_size(buffer->classes, 0);
     }
-    return fill_all(problem, OTHER_DATA, blind, error);
+    return fill_all(problem, OTHER_DATA, too_loose, error);
 }
 
-void data_disguise(const Problem *problem, const GPtrArray *buffers, bool integers_too)
+void data_alter(const Problem *problem, const GPtrArray *buffers, bool integers_too)
 {
     EACH_BUFFER (buffer, problem->buffers)
         integers_too &= buffer->fill.kind != FILL_EACH;
     EACH_BUFFER (buffer, buffers) {
         if (integers_too && buffer_is_random(buffer))
-            buffer_fill(buffer, buffer->array.data, DISGUISE);
+            buffer_fill(buffer, buffer->array.data, ALTERED_DATA);
         else
-            buffer_perturb(buffer, buffer->array.data, CLEAR_PERTURBATION + DISGUISE, CLEAR_STEP, true);
+            buffer_perturb(buffer, buffer->array.data, CLEAR_PERTURBATION + ALTERED_DATA, CLEAR_STEP, true);
     }
 }

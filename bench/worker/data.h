@@ -12,4 +12,4 @@ bool data_change(Problem *problem, GError **error);
 
 // Puts data in these buffers that differs from their first contents but is as much like them as it can be. Integers
 // change only if `integers_too`, they are random, and no `each` may depend on them. buffer_mend() undoes it.
-void data_disguise(const Problem *problem, const GPtrArray *buffers, bool integers_too);
+void data_alter(const Problem *problem, const GPtrArray *buffers, bool integers_too);

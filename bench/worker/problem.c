@@ -32,7 +32,8 @@ static void close_problem(Problem *problem)
 }
 
 // A `setup` that copies the data has to see it perturbed too, so that runs apart from the one that is timed.
-static bool run_rival(Source *source, G_GNUC_UNUSED unsigned char *to, const Perturbation *perturbation, GError **error)
+static bool run_rival(AnswerSource *source, G_GNUC_UNUSED unsigned char *to, const Perturbation *perturbation,
+                      GError **error)
 {
     const Rival *rival = (const Rival *)source;
     Gpu *gpu = rival->gpu;
@@ -71,7 +72,7 @@ static json_t *resources_of(const Program *program)
 
 static json_t *open_rival(Problem *problem, const json_t *description, GError **error)
 {
-    const Source source = {run_rival, .fragile = member_flag(description, "fragile")};
+    const AnswerSource source = {run_rival, .fragile = member_flag(description, "fragile")};
     Rival rival = {{source, g_array_new(FALSE, FALSE, sizeof(Judged))},
                    problem->gpu,
                    .id = problem->rivals->len,

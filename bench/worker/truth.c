@@ -5,7 +5,7 @@
 
 // The formula of one output, or the reference.
 typedef struct {
-    Source source;
+    AnswerSource source;
     Truth *truth;
     const CheckedOutput *output; // NULL for the reference.
 } TruthSource;
@@ -120,7 +120,7 @@ static bool run_reference(Truth *truth, GError **error)
     return false;
 }
 
-static bool run_source(Source *source, unsigned char *to, const Perturbation *perturbation, GError **error)
+static bool run_source(AnswerSource *source, unsigned char *to, const Perturbation *perturbation, GError **error)
 {
     const TruthSource *own = (const TruthSource *)source;
     Gpu *gpu = own->truth->problem->gpu;
@@ -154,7 +154,7 @@ static bool is_stated(const CheckedOutput *output)
 }
 
 // Poison would match poison, and pass a kernel that leaves the same elements out.
-static void require_written(Source *reference, Buffer *buffer, Array answer)
+static void require_written(AnswerSource *reference, Buffer *buffer, Array answer)
 {
     const Finding unwritten =
         poison_count(buffer, answer) ? source_unwritten(reference, buffer, answer.data) : (Finding){0};
@@ -208,7 +208,7 @@ static void trim(const Truth *truth, const CheckedOutput *output, const Array *a
 }
 
 // Takes the answer. Rivals whose formulas differ only in their tunes share one.
-static Expected *keep_answer(const CheckedOutput *output, Source *source, Array answer)
+static Expected *keep_answer(const CheckedOutput *output, AnswerSource *source, Array answer)
 {
     GPtrArray *stated = output->buffer->stated;
     Expected *expected = expected_new(output, source, answer);

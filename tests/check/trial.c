@@ -2,7 +2,7 @@
 
 #include "bench/check/timed.h"
 
-static bool run(Source *source, unsigned char *to, G_GNUC_UNUSED const Perturbation *perturbation,
+static bool run(AnswerSource *source, unsigned char *to, G_GNUC_UNUSED const Perturbation *perturbation,
                 G_GNUC_UNUSED GError **error)
 {
     const Entrant *entrant = (const Entrant *)source;
@@ -19,7 +19,7 @@ static void entrant_free(Entrant *entrant)
 
 Entrant *trial_enter(Trial *trial, int how)
 {
-    const Source source = {run, trial->buffers, .is_formula = how == TRUTH};
+    const AnswerSource source = {run, trial->buffers, .is_formula = how == TRUTH};
     const Entrant entrant = {{source, g_array_new(FALSE, FALSE, sizeof(Judged))}, trial, how};
     g_ptr_array_add(trial->entrants, g_memdup2(&entrant, sizeof entrant));
     return g_ptr_array_index(trial->entrants, trial->entrants->len - 1);
@@ -52,7 +52,7 @@ Trial *trial_new(Setting setting, uint64_t seed)
                           setting.outputs ? setting.outputs : setting.inputs, start, seed);
     CheckedOutput output = {trial->y, setting.unstated ? EXPECT_NONE : EXPECT_ELEMENTS, setting.tolerance,
                             .unordered = setting.unordered};
-    Source *truth = &trial_enter(trial, TRUTH)->candidate.source;
+    AnswerSource *truth = &trial_enter(trial, TRUTH)->candidate.source;
     if (!setting.unstated) {
         const Array answer = processor_new_array(trial->processor, trial->y->array, "the truth");
         source_run(trial->processor, truth, answer.data);
@@ -76,7 +76,7 @@ void trial_free(Trial *trial)
 char *trial_check(Trial *trial, Entrant *entrant)
 {
     source_run(trial->processor, &entrant->candidate.source, NULL);
-    char *words = judge_launch(&entrant->candidate, trial->outputs, (Demand){NULL, "a rival gives", false});
+    char *words = judge_launch(&entrant->candidate, trial->outputs, (JudgeOptions){NULL, "a rival gives", false});
     assert_no_error(trial->processor->error);
     return words;
 }

@@ -15,7 +15,7 @@ typedef struct {
     GPtrArray *buffers; // Buffer.
     GPtrArray *none;    // What its sources may touch. They are fragile too, so that they are never run.
     GArray *candidates; // Candidate, for each point.
-    Source truth;
+    AnswerSource truth;
     bool timed, other_data;
     volatile uint64_t *mark;
     uint32_t serial;
@@ -252,7 +252,7 @@ int main(int argc, char **argv)
                      .candidates = g_array_new(FALSE, FALSE, sizeof(Candidate)),
                      .mark = mmap(NULL, MARK_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, MARK_FD, 0),
                      .random = g_rand_new_with_seed(1)};
-    script.truth = (Source){.buffers = script.none, .is_formula = true, .fragile = true};
+    script.truth = (AnswerSource){.buffers = script.none, .is_formula = true, .fragile = true};
     g_array_set_clear_func(script.candidates, (GDestroyNotify)candidate_release);
     json_auto_t *start = json_pack("{si}", "started", getpid());
     json_auto_t *first = facts(argc > 1 ? argv[1] : "");
