@@ -3,8 +3,8 @@
 
 #include "bench/compile/compile.h"
 #include "bench/measure/measure.h"
-#include "bench/sanitize/checks.h"
 #include "bench/sanitize/process.h"
+#include "bench/suite/sanitizer_names.h"
 
 // Contexts are made one at a time, so more processes than this gain nothing.
 enum { MOST_TOOL_PROCESSES = 3 };

@@ -42,7 +42,6 @@ static Job *job_start(const Scope *scope, const Point *point)
 {
     const Line *samples = scope->settings[KEY_SAMPLES];
     const Line *metrics = scope->settings[KEY_METRICS];
-    const Line *sanitize = scope->settings[KEY_SANITIZE];
     Job *job = g_new(Job, 1);
     *job = (Job){.buffers = g_array_sized_new(FALSE, TRUE, sizeof(JobBuffer), scope->buffers->len),
                  .work = program_new(point->build),
@@ -52,7 +51,6 @@ static Job *job_start(const Scope *scope, const Point *point)
                               .samples = samples ? (int64_t)samples->count : 0,
                               .max_time_s = quantity(scope, KEY_MAX_TIME, 2),
                               .timeout_s = quantity(scope, KEY_TIMEOUT, 10)},
-                 .sanitizers = sanitize ? (int)sanitize->count : -1,
                  .metrics = g_ptr_array_new(),
                  .texts = g_string_chunk_new(256)};
     for (guint i = 0; metrics && i < metrics->words->len; i++)

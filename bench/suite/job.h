@@ -67,7 +67,6 @@ typedef struct {
     GArray *buffers; // JobBuffer, symbols included, in the suite's order.
     Program work, formulas, reference;
     Stopping stopping;
-    int sanitizers;     // The set of Sanitizer that the `sanitize` key names, or -1 if the suite has no such line.
     GPtrArray *metrics; // The words of the `metrics` key; empty if the suite gives none.
     GStringChunk *texts;
 } Job;

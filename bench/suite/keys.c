@@ -1,5 +1,6 @@
 // The keys, and the readers of those whose values are simple.
 #include "bench/suite/nvcc_line.h"
+#include "bench/suite/sanitizer_names.h"
 #include "bench/suite/syntax.h"
 
 #include <math.h>
@@ -240,7 +241,6 @@ static bool read_length(const Reader *reader, Line *line)
 // Leaves the set of Sanitizer in the line's count.
 static bool read_sanitizers(const Reader *reader, Line *line)
 {
-    static const char *const names[SANITIZER_COUNT] = {"memory", "race", "init"};
     if (span_is_any_case(line->value, "none"))
         return true;
     if (!read_plain_words(reader, line))
@@ -248,7 +248,7 @@ static bool read_sanitizers(const Reader *reader, Line *line)
     for (guint i = 0; i < line->words->len; i++) {
         const Word *word = word_at(line->words, i);
         unsigned which = 0;
-        while (which < SANITIZER_COUNT && g_ascii_strcasecmp(word->text, names[which]) != 0)
+        while (which < SANITIZER_COUNT && g_ascii_strcasecmp(word->text, sanitizer_names[which].word) != 0)
             which++;
         if (which == SANITIZER_COUNT)
             return complain(reader->diagnostics, word->at,

@@ -1,9 +1,9 @@
-// The `sanitize` key, for those who need it before any point is compiled.
+// The `sanitize` key.
 #pragma once
 
 #include "bench/suite/plan.h"
 
-// As in Job: the set of Sanitizer that the key names for a bench, or -1 if it has no such line.
+// The set of Sanitizer that the key names for a bench, or -1 if it has no such line.
 int suite_file_sanitizers(const SuiteFile *suite, const char *bench);
 
 // Whether the key names a check for some bench of the selection.

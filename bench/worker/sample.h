@@ -22,8 +22,7 @@ struct Work {
 cudaGraphExec_t work_capture(const Work *work, GError **error);
 
 // Makes a call's first launch on the buffers as they are, which may load libraries, and finds out whether a graph can
-// hold it, unless
-// `*capturable` is false already.
+// hold it, unless `*capturable` is false already.
 bool sample_try_call(Gpu *gpu, const Rival *rival, bool *capturable, GError **error);
 
 // Takes one sample of a rival, whatever L2 holds, and waits for it. If `held`, the stream waits until the host has made

@@ -1,8 +1,8 @@
 #include "bench/cli/print/debug_lines.h"
 
 #include "bench/cli/print/table_details.h"
-#include "bench/sanitize/checks.h"
 #include "bench/suite/plan.h"
+#include "bench/suite/sanitizer_names.h"
 #include "results/escape.h"
 
 #include <inttypes.h>

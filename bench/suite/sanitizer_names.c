@@ -1,4 +1,4 @@
-#include "bench/sanitize/checks.h"
+#include "bench/suite/sanitizer_names.h"
 
 #include <glib.h>
 
